@@ -1,0 +1,39 @@
+//go:build amd64 || arm64
+
+package vec
+
+import (
+	"runtime"
+
+	"golang.org/x/sys/cpu"
+)
+
+// vectors says whether this processor runs the kernels. Every arm64 has NEON.
+var vectors = runtime.GOARCH == "arm64" || cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+//go:noescape
+func dot(a, b *float32, n int) float32
+
+//go:noescape
+func mix(dst, src *float32, n int, keep, add float32)
+
+//go:noescape
+func filter(dst, src *float32, n int, taps *Tap, count int)
+
+//go:noescape
+func filterBytes(dst *float32, src *byte, n int, taps *Tap, count int)
+
+//go:noescape
+func transpose(dst, src *float32, rows, cols int)
+
+//go:noescape
+func orient(cells, gx, gy *float32, n int, fan *Fan)
+
+//go:noescape
+func compress(cells, gains *float32, n int, share, offset float32)
+
+//go:noescape
+func energies(dst, src *float32, n, depth int)
+
+//go:noescape
+func match(sums *[Lanes]float32, src *float32, starts *[Lanes]int, weights *float32, rows, width, stride int)

@@ -1,0 +1,258 @@
+// NEON kernels. plain.go defines what each one computes. They use nothing past
+// ARMv8.0, so they run on every 64-bit Pi.
+
+#include "textflag.h"
+
+// Instructions on four float32 lanes that Go's assembler lacks. They take
+// register numbers, with the destination last as everywhere else.
+#define OP(code, m, n, d) WORD $(code | (m)<<16 | (n)<<5 | (d))
+#define ADD4(m, n, d) OP(0x4E20D400, m, n, d)   // fadd
+#define SUB4(m, n, d) OP(0x4EA0D400, m, n, d)   // fsub: n - m
+#define MUL4(m, n, d) OP(0x6E20DC00, m, n, d)   // fmul
+#define MAX4(m, n, d) OP(0x4E20F400, m, n, d)   // fmax
+#define PAIRS4(m, n, d) OP(0x6E20D400, m, n, d) // faddp: n's two pairs, then m's
+#define ABS4(n, d) OP(0x4EA0F800, 0, n, d)      // fabs
+#define SQRT4(n, d) OP(0x6EA1F800, 0, n, d)     // fsqrt
+#define FLOAT4(n, d) OP(0x6E21D800, 0, n, d)    // ucvtf
+
+#define ZERO(v) VEOR v.B16, v.B16, v.B16
+#define ZERO4(a, b, c, d) ZERO(a); ZERO(b); ZERO(c); ZERO(d)
+#define FMA(m, n, d) VFMLA m.S4, n.S4, d.S4
+#define SPLAT(bits, v) MOVW $bits, R9; VDUP R9, v.S4
+
+// SUM4 leaves the sum of a register's four lanes in all of them.
+#define SUM4(n) PAIRS4(n, n, n); PAIRS4(n, n, n)
+
+// func dot(a, b *float32, n int) float32
+TEXT ·dot(SB), NOSPLIT, $0-28
+	MOVD a+0(FP), R0
+	MOVD b+8(FP), R1
+	MOVD n+16(FP), R2
+	ZERO4(V0, V1, V2, V3)
+wide:
+	CMP $16, R2
+	BLT narrow
+	VLD1.P 64(R0), [V4.S4, V5.S4, V6.S4, V7.S4]
+	VLD1.P 64(R1), [V8.S4, V9.S4, V10.S4, V11.S4]
+	FMA(V4, V8, V0); FMA(V5, V9, V1); FMA(V6, V10, V2); FMA(V7, V11, V3)
+	SUB $16, R2
+	B   wide
+narrow:
+	CBZ R2, done
+	VLD1 (R0), [V4.S4, V5.S4]
+	VLD1 (R1), [V8.S4, V9.S4]
+	FMA(V4, V8, V0); FMA(V5, V9, V1)
+done:
+	ADD4(1, 0, 0); ADD4(3, 2, 2); ADD4(2, 0, 0)
+	SUM4(0)
+	FMOVS F0, ret+24(FP)
+	RET
+
+// func mix(dst, src *float32, n int, keep, add float32)
+TEXT ·mix(SB), NOSPLIT, $0-32
+	MOVD  dst+0(FP), R0
+	MOVD  src+8(FP), R1
+	MOVD  n+16(FP), R2
+	FMOVS keep+24(FP), F4
+	FMOVS add+28(FP), F5
+	VDUP  V4.S[0], V4.S4
+	VDUP  V5.S[0], V5.S4
+loop:
+	VLD1   (R0), [V0.S4, V1.S4]
+	VLD1.P 32(R1), [V2.S4, V3.S4]
+	MUL4(4, 0, 0); MUL4(4, 1, 1)
+	FMA(V5, V2, V0); FMA(V5, V3, V1)
+	VST1.P [V0.S4, V1.S4], 32(R0)
+	SUBS $8, R2
+	BNE  loop
+	RET
+
+// FILTER is the body of both filters: R0 dst, R1 src, R2 n, R3 taps, R4 count.
+// LOAD16 and LOAD8 fetch from element R7 of src into V4 and up. Outputs go 16 at
+// a time, then 8; the last 8 may overlap those before, so there is no tail.
+#define TAP MOVW.P 4(R6), R7; VLD1R.P 4(R6), [V8.S4]; ADD R5, R7
+#define FILTER(LOAD16, LOAD8) \
+	ADD R4<<3, R3, R4; \
+	MOVD ZR, R5; \
+wide: \
+	ADD $16, R5, R8; CMP R2, R8; BGT narrow; \
+	ZERO4(V0, V1, V2, V3); MOVD R3, R6; \
+widetap: \
+	TAP; LOAD16; FMA(V8, V4, V0); FMA(V8, V5, V1); FMA(V8, V6, V2); FMA(V8, V7, V3); \
+	CMP R4, R6; BNE widetap; \
+	ADD R5<<2, R0, R7; VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R7); \
+	MOVD R8, R5; B wide; \
+narrow: \
+	CMP R2, R5; BGE done; \
+	SUB $8, R2, R8; CMP R8, R5; CSEL GT, R8, R5, R5; \
+	ZERO(V0); ZERO(V1); MOVD R3, R6; \
+narrowtap: \
+	TAP; LOAD8; FMA(V8, V4, V0); FMA(V8, V5, V1); \
+	CMP R4, R6; BNE narrowtap; \
+	ADD R5<<2, R0, R7; VST1 [V0.S4, V1.S4], (R7); \
+	ADD $8, R5; B narrow; \
+done:
+
+#define FLOATS16 ADD R7<<2, R1, R7; VLD1 (R7), [V4.S4, V5.S4, V6.S4, V7.S4]
+#define FLOATS8 ADD R7<<2, R1, R7; VLD1 (R7), [V4.S4, V5.S4]
+#define WIDEN8 VUXTL V9.B8, V5.H8; VUXTL V5.H4, V4.S4; VUXTL2 V5.H8, V5.S4; FLOAT4(4, 4); FLOAT4(5, 5)
+#define BYTES8 ADD R1, R7; VLD1 (R7), [V9.B8]; WIDEN8
+#define BYTES16 \
+	ADD R1, R7; VLD1 (R7), [V9.B16]; WIDEN8; \
+	VUXTL2 V9.B16, V7.H8; VUXTL V7.H4, V6.S4; VUXTL2 V7.H8, V7.S4; FLOAT4(6, 6); FLOAT4(7, 7)
+
+// func filter(dst, src *float32, n int, taps *Tap, count int)
+TEXT ·filter(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0; MOVD src+8(FP), R1; MOVD n+16(FP), R2; MOVD taps+24(FP), R3; MOVD count+32(FP), R4
+	FILTER(FLOATS16, FLOATS8)
+	RET
+
+// func filterBytes(dst *float32, src *byte, n int, taps *Tap, count int)
+TEXT ·filterBytes(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0; MOVD src+8(FP), R1; MOVD n+16(FP), R2; MOVD taps+24(FP), R3; MOVD count+32(FP), R4
+	FILTER(BYTES16, BYTES8)
+	RET
+
+#define GET(v) VLD1.P (R7)(R4), [v.S4]
+#define PUT(v) VST1.P [v.S4], (R6)(R5)
+#define ZIP(m, n, low, high) VZIP1 m.S4, n.S4, low.S4; VZIP2 m.S4, n.S4, high.S4
+
+// func transpose(dst, src *float32, rows, cols int)
+TEXT ·transpose(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD rows+16(FP), R2
+	MOVD cols+24(FP), R3
+	LSL  $2, R3, R4 // bytes in a row of src
+	LSL  $2, R2, R5 // bytes in a row of dst
+band:
+	MOVD R0, R6
+	MOVD ZR, R8
+block:
+	ADD R8, R1, R7
+	GET(V0); GET(V1); GET(V2); GET(V3)
+	ZIP(V2, V0, V4, V5); ZIP(V3, V1, V6, V7)
+	ZIP(V6, V4, V0, V1); ZIP(V7, V5, V2, V3)
+	PUT(V0); PUT(V1); PUT(V2); PUT(V3)
+	ADD  $16, R8
+	CMP  R4, R8
+	BNE  block
+	ADD  R4<<2, R1
+	ADD  $16, R0
+	SUBS $4, R2
+	BNE  band
+	RET
+
+// PIXEL bins the next pixel, and adds it to V0:V1 times the weight for the cell
+// that its group ends, and to V2:V3 times the weight for the cell that it begins.
+#define PIXEL(ending, beginning) \
+	VLD1R.P 4(R1), [V4.S4]; VLD1R.P 4(R2), [V5.S4]; \
+	MUL4(4, 16, 6); MUL4(4, 17, 7); MUL4(4, 20, 8); MUL4(4, 21, 9); \
+	FMA(V5, V18, V6); FMA(V5, V19, V7); FMA(V5, V22, V8); FMA(V5, V23, V9); \
+	VAND V24.B16, V6.B16, V6.B16; VAND V25.B16, V7.B16, V7.B16; ABS4(8, 8); ABS4(9, 9); \
+	MAX4(8, 6, 6); MAX4(9, 7, 7); SUB4(8, 6, 6); SUB4(9, 7, 7); \
+	FMA(ending, V6, V0); FMA(ending, V7, V1); FMA(beginning, V6, V2); FMA(beginning, V7, V3)
+#define GROUP ZERO(V2); ZERO(V3); PIXEL(V29, V26); PIXEL(V28, V27); PIXEL(V27, V28); PIXEL(V26, V29)
+
+// func orient(cells, gx, gy *float32, n int, fan *Fan)
+TEXT ·orient(SB), NOSPLIT, $0-40
+	MOVD cells+0(FP), R0
+	MOVD gx+8(FP), R1
+	MOVD gy+16(FP), R2
+	MOVD n+24(FP), R3
+	MOVD fan+32(FP), R4
+	VLD1.P 64(R4), [V16.S4, V17.S4, V18.S4, V19.S4]
+	VLD1.P 64(R4), [V20.S4, V21.S4, V22.S4, V23.S4]
+	VLD1   (R4), [V24.S4, V25.S4]
+	SPLAT(0x3E000000, V26) // 1/8
+	SPLAT(0x3EC00000, V27) // 3/8
+	SPLAT(0x3F200000, V28) // 5/8
+	SPLAT(0x3F600000, V29) // 7/8
+	GROUP
+cell:
+	VMOV V2.B16, V0.B16
+	VMOV V3.B16, V1.B16
+	GROUP
+	VST1 [V0.S4, V1.S4], (R0)
+	ADD  $64, R0
+	SUBS $1, R3
+	BNE  cell
+	RET
+
+// func compress(cells, gains *float32, n int, share, offset float32)
+TEXT ·compress(SB), NOSPLIT, $0-32
+	MOVD  cells+0(FP), R0
+	MOVD  gains+8(FP), R1
+	MOVD  n+16(FP), R2
+	FMOVS share+24(FP), F6
+	FMOVS offset+28(FP), F7
+	VDUP  V6.S[0], V6.S4
+	VDUP  V7.S[0], V7.S4
+cell:
+	VLD1    (R0), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1R.P 4(R1), [V4.S4]
+	MUL4(4, 0, 0); MUL4(4, 1, 1); MUL4(4, 2, 2); MUL4(4, 3, 3)
+	SQRT4(0, 0); SQRT4(1, 1); SQRT4(2, 2); SQRT4(3, 3)
+	ADD4(1, 0, 4); ADD4(3, 2, 5); ADD4(5, 4, 4)
+	SUM4(4)
+	MUL4(6, 4, 4); ADD4(7, 4, 4)
+	SUB4(4, 0, 0); SUB4(4, 1, 1); SUB4(4, 2, 2); SUB4(4, 3, 3)
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
+	SUBS $1, R2
+	BNE  cell
+	RET
+
+// func energies(dst, src *float32, n, depth int)
+TEXT ·energies(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD n+16(FP), R2
+	MOVD depth+24(FP), R3
+run:
+	ZERO(V0)
+	MOVD R3, R4
+four:
+	VLD1.P 16(R1), [V1.S4]
+	FMA(V1, V1, V0)
+	SUBS $4, R4
+	BNE  four
+	SUM4(0)
+	FMOVS.P F0, 4(R0)
+	SUBS $1, R2
+	BNE  run
+	RET
+
+#define START(r) MOVD.P 8(R2), r; ADD r<<2, R1, r
+#define TERM(r, low, high) VLD1.P 32(r), [V18.S4, V19.S4]; FMA(V16, V18, low); FMA(V17, V19, high)
+
+// func match(sums *[8]float32, src *float32, starts *[8]int, weights *float32, rows, width, stride int)
+// Each load of weights serves eight places, whose sums hide the latency of FMA.
+TEXT ·match(SB), NOSPLIT, $0-56
+	MOVD sums+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD starts+16(FP), R2
+	MOVD weights+24(FP), R3
+	MOVD rows+32(FP), R4
+	MOVD width+40(FP), R5
+	MOVD stride+48(FP), R6
+	SUB  R5, R6
+	LSL  $2, R6 // bytes from the end of one row to the start of the next
+	START(R8); START(R9); START(R10); START(R11); START(R12); START(R13); START(R14); START(R15)
+	ZERO4(V0, V1, V2, V3); ZERO4(V4, V5, V6, V7); ZERO4(V8, V9, V10, V11); ZERO4(V12, V13, V14, V15)
+row:
+	MOVD R5, R7
+eight:
+	VLD1.P 32(R3), [V16.S4, V17.S4]
+	TERM(R8, V0, V8); TERM(R9, V1, V9); TERM(R10, V2, V10); TERM(R11, V3, V11)
+	TERM(R12, V4, V12); TERM(R13, V5, V13); TERM(R14, V6, V14); TERM(R15, V7, V15)
+	SUBS $8, R7
+	BNE  eight
+	ADD R6, R8; ADD R6, R9; ADD R6, R10; ADD R6, R11; ADD R6, R12; ADD R6, R13; ADD R6, R14; ADD R6, R15
+	SUBS $1, R4
+	BNE  row
+	ADD4(8, 0, 0); ADD4(9, 1, 1); ADD4(10, 2, 2); ADD4(11, 3, 3)
+	ADD4(12, 4, 4); ADD4(13, 5, 5); ADD4(14, 6, 6); ADD4(15, 7, 7)
+	PAIRS4(1, 0, 0); PAIRS4(3, 2, 2); PAIRS4(2, 0, 0)
+	PAIRS4(5, 4, 4); PAIRS4(7, 6, 6); PAIRS4(6, 4, 1)
+	VST1 [V0.S4, V1.S4], (R0)
+	RET

@@ -1,0 +1,18 @@
+//go:build !amd64 && !arm64
+
+package vec
+
+// Other processors run the plain twins, and never call the kernels below.
+var vectors = false
+
+var (
+	dot         func(a, b *float32, n int) float32
+	mix         func(dst, src *float32, n int, keep, add float32)
+	filter      func(dst, src *float32, n int, taps *Tap, count int)
+	filterBytes func(dst *float32, src *byte, n int, taps *Tap, count int)
+	transpose   func(dst, src *float32, rows, cols int)
+	orient      func(cells, gx, gy *float32, n int, fan *Fan)
+	compress    func(cells, gains *float32, n int, share, offset float32)
+	energies    func(dst, src *float32, n, depth int)
+	match       func(sums *[Lanes]float32, src *float32, starts *[Lanes]int, weights *float32, rows, width, stride int)
+)

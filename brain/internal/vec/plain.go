@@ -1,0 +1,79 @@
+package vec
+
+import "math"
+
+func dotPlain(a, b []float32) (sum float32) {
+	for i, v := range a {
+		sum += v * b[i]
+	}
+	return sum
+}
+
+func mixPlain(dst, src []float32, keep, add float32) {
+	for i, v := range src {
+		dst[i] = keep*dst[i] + add*v
+	}
+}
+
+func filterPlain[T byte | float32](dst []float32, src []T, taps []Tap) {
+	clear(dst)
+	for _, t := range taps {
+		for i, v := range src[t.Offset:][:len(dst)] {
+			dst[i] += t.Weight * float32(v)
+		}
+	}
+}
+
+func transposePlain(dst, src []float32, rows, cols int) {
+	for r := range rows {
+		for c, v := range src[r*cols:][:cols] {
+			dst[c*rows+r] = v
+		}
+	}
+}
+
+func orientPlain(cells, gx, gy []float32, n int, fan *Fan) {
+	triangle := [2 * CellPixels]float32{0.125, 0.375, 0.625, 0.875, 0.875, 0.625, 0.375, 0.125}
+	for cell := range n {
+		for bin := range Lanes {
+			var sum float32
+			for i, weight := range triangle {
+				x, y := gx[cell*CellPixels+i], gy[cell*CellPixels+i]
+				along := math.Float32frombits(math.Float32bits(x*fan.AlongX[bin]+y*fan.AlongY[bin]) & fan.Mask[bin])
+				across := x*fan.AcrossX[bin] + y*fan.AcrossY[bin]
+				sum += weight * max(0, along-max(across, -across))
+			}
+			cells[cell*CellBins+bin] = sum
+		}
+	}
+}
+
+func compressPlain(cells, gains []float32, share, offset float32) {
+	for i, gain := range gains {
+		cell := cells[i*CellBins:][:CellBins]
+		var sum float32
+		for j, v := range cell {
+			cell[j] = Sqrt(gain * v)
+			sum += cell[j]
+		}
+		for j := range cell {
+			cell[j] -= share*sum + offset
+		}
+	}
+}
+
+func energiesPlain(dst, src []float32, depth int) {
+	for i := range dst {
+		run := src[i*depth:][:depth]
+		dst[i] = dotPlain(run, run)
+	}
+}
+
+func matchPlain(sums *[Lanes]float32, src []float32, starts *[Lanes]int, weights []float32, rows, width, stride int) {
+	for lane, start := range starts {
+		sums[lane] = 0
+		for r := range rows {
+			sums[lane] += dotPlain(weights[r*width:][:width], src[start+r*stride:])
+		}
+	}
+}

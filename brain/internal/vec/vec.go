@@ -1,0 +1,175 @@
+// Package vec holds the brain's inner loops.
+//
+// Each exported function checks its bounds and calls a kernel: AVX2 on amd64,
+// NEON on arm64, and elsewhere the plain Go twin in plain.go, which is also the
+// kernel's definition. Kernels and twins agree up to rounding.
+package vec
+
+import (
+	"math"
+	"slices"
+)
+
+// Lanes is the number of values that a kernel takes at a time. Lengths that
+// must be a multiple of it say so.
+const Lanes = 8
+
+// Padded rounds n up to a multiple of Lanes.
+func Padded(n int) int { return (n + Lanes - 1) &^ (Lanes - 1) }
+
+// Sized returns a buffer of n undefined values, reusing the given one's memory.
+func Sized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
+
+// Dot returns the inner product of a and b, whose length is a multiple of Lanes.
+func Dot(a, b []float32) float32 {
+	must(len(a) == len(b) && len(a)%Lanes == 0)
+	if !vectors || len(a) == 0 {
+		return dotPlain(a, b)
+	}
+	return dot(&a[0], &b[0], len(a))
+}
+
+// Norm returns the length of a vector whose size is a multiple of Lanes.
+func Norm(a []float32) float32 { return Sqrt(Dot(a, a)) }
+
+// Sqrt is the float32 square root.
+func Sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }
+
+// Mix sets dst to keep*dst + add*src.
+func Mix(dst, src []float32, keep, add float32) {
+	must(len(dst) == len(src))
+	n := 0
+	if vectors && len(dst) >= Lanes {
+		n = len(dst) &^ (Lanes - 1)
+		mix(&dst[0], &src[0], n, keep, add)
+	}
+	mixPlain(dst[n:], src[n:], keep, add)
+}
+
+// Tap is one term of a filter.
+type Tap struct {
+	Offset int32
+	Weight float32
+}
+
+// Filter sets dst[i] to the sum over taps of Weight*src[Offset+i]. It serves
+// for resampling, gradients and blurs. dst and src must not overlap.
+func Filter(dst, src []float32, taps []Tap) {
+	if !vectors || len(dst) < Lanes {
+		filterPlain(dst, src, taps)
+		return
+	}
+	mustFit(taps, len(src)-len(dst))
+	filter(&dst[0], &src[0], len(dst), &taps[0], len(taps))
+}
+
+// FilterBytes is Filter on pixels.
+func FilterBytes(dst []float32, src []byte, taps []Tap) {
+	if !vectors || len(dst) < Lanes {
+		filterPlain(dst, src, taps)
+		return
+	}
+	mustFit(taps, len(src)-len(dst))
+	filterBytes(&dst[0], &src[0], len(dst), &taps[0], len(taps))
+}
+
+// Transpose writes the transpose of src to dst. rows and cols are src's, and multiples of 4.
+func Transpose(dst, src []float32, rows, cols int) {
+	must(rows > 0 && cols > 0 && (rows|cols)%4 == 0 && min(len(dst), len(src)) >= rows*cols)
+	if !vectors {
+		transposePlain(dst, src, rows, cols)
+		return
+	}
+	transpose(&dst[0], &src[0], rows, cols)
+}
+
+// Sizes of a cell as Orient makes it and Compress takes it.
+const (
+	CellPixels = 4         // pixels along a side
+	CellBins   = 2 * Lanes // values: two fans
+)
+
+// Fan is eight orientation bins. A gradient g puts max(0, g·Along - |g·Across|)
+// in each bin, so it is shared between its two nearest directions.
+type Fan struct {
+	AlongX, AlongY, AcrossX, AcrossY [Lanes]float32
+	// Mask is ANDed with the bits of g·Along: without the sign bit, opposite gradients share a bin.
+	Mask [Lanes]uint32
+}
+
+// Orient bins one row of gradients into a row of cells. A cell pools two groups
+// of CellPixels pixels under a triangle, so there is one group more than cells.
+func Orient(cells, gx, gy []float32, fans *[2]Fan) {
+	n := len(cells) / CellBins
+	must(n > 0 && min(len(gx), len(gy)) >= (n+1)*CellPixels)
+	for i := range fans {
+		if vectors {
+			orient(&cells[i*Lanes], &gx[0], &gy[0], n, &fans[i])
+		} else {
+			orientPlain(cells[i*Lanes:], gx, gy, n, &fans[i])
+		}
+	}
+}
+
+// Compress replaces each value v of cell i with sqrt(gains[i]*v), and then
+// takes from it share times the sum of its cell's new values, and offset.
+func Compress(cells, gains []float32, share, offset float32) {
+	must(len(gains) > 0 && len(cells) >= len(gains)*CellBins)
+	if !vectors {
+		compressPlain(cells, gains, share, offset)
+		return
+	}
+	compress(&cells[0], &gains[0], len(gains), share, offset)
+}
+
+// Energies sets dst[i] to the sum of squares of the i-th run of depth values. depth is a multiple of 4.
+func Energies(dst, src []float32, depth int) {
+	must(len(dst) > 0 && depth > 0 && depth%4 == 0 && len(src) >= len(dst)*depth)
+	if !vectors {
+		energiesPlain(dst, src, depth)
+		return
+	}
+	energies(&dst[0], &src[0], len(dst), depth)
+}
+
+// Grid is a picture of Depth values for each cell, with Stride cells in a row.
+type Grid struct {
+	Values        []float32
+	Stride, Depth int
+}
+
+// Match lays weights, a matrix of the given rows, over the grid with its top
+// left corner on each of the cells in at, and writes the inner products to dst.
+// A row of weights is a multiple of Lanes long.
+func Match(dst []float32, g Grid, at []int32, weights []float32, rows int) {
+	width, stride := len(weights)/rows, g.Stride*g.Depth
+	must(width > 0 && width%Lanes == 0 && len(dst) == len(at))
+	last := len(g.Values) - (rows-1)*stride - width
+	for i := 0; i < len(at); i += Lanes {
+		var starts [Lanes]int
+		for lane := range starts {
+			starts[lane] = int(at[min(i+lane, len(at)-1)]) * g.Depth
+			must(starts[lane] >= 0 && starts[lane] <= last)
+		}
+		var sums [Lanes]float32
+		if vectors {
+			match(&sums, &g.Values[0], &starts, &weights[0], rows, width, stride)
+		} else {
+			matchPlain(&sums, g.Values, &starts, weights, rows, width, stride)
+		}
+		copy(dst[i:], sums[:])
+	}
+}
+
+func mustFit(taps []Tap, last int) {
+	for _, t := range taps {
+		must(t.Offset >= 0 && int(t.Offset) <= last)
+	}
+}
+
+// must stands in for the bounds checks that assembly lacks.
+func must(ok bool) {
+	if !ok {
+		panic("vec: slice sizes do not fit the kernel")
+	}
+}

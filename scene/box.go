@@ -1,0 +1,92 @@
+// Package scene holds the value types that every part of the robot shares:
+// frames, the points and boxes in them, and the poses of the head.
+package scene
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+)
+
+// Point is a place in fractions of the upright frame, origin top left.
+// In JSON it is [x, y].
+type Point struct{ X, Y float64 }
+
+// Box is a rectangle in fractions of the upright frame, origin top left.
+// In JSON it is [x, y, width, height].
+type Box struct{ X, Y, W, H float64 }
+
+// Whole is the box that covers the frame.
+var Whole = Box{W: 1, H: 1}
+
+// Around returns the box of the given size whose centre is at p.
+func Around(p Point, w, h float64) Box { return Box{p.X - w/2, p.Y - h/2, w, h} }
+
+// Centre returns the middle of the box.
+func (b Box) Centre() Point { return Point{b.X + b.W/2, b.Y + b.H/2} }
+
+// Area returns the share of a frame that the box would cover.
+func (b Box) Area() float64 { return b.W * b.H }
+
+// Grown returns the box scaled about its centre.
+func (b Box) Grown(by float64) Box { return Around(b.Centre(), b.W*by, b.H*by) }
+
+// Moved returns the box shifted by d.
+func (b Box) Moved(d Point) Box { return Box{b.X + d.X, b.Y + d.Y, b.W, b.H} }
+
+// Contains reports whether p lies in the box or on its edge.
+func (b Box) Contains(p Point) bool {
+	return p.X >= b.X && p.X <= b.X+b.W && p.Y >= b.Y && p.Y <= b.Y+b.H
+}
+
+// Intersect returns the part that two boxes share; its area is zero if they share none.
+func (b Box) Intersect(o Box) Box {
+	x, y := max(b.X, o.X), max(b.Y, o.Y)
+	return Box{x, y, max(min(b.X+b.W, o.X+o.W)-x, 0), max(min(b.Y+b.H, o.Y+o.H)-y, 0)}
+}
+
+// Overlap returns intersection over union: 1 for equal boxes, 0 for disjoint ones.
+func (b Box) Overlap(o Box) float64 {
+	shared := b.Intersect(o).Area()
+	if shared == 0 {
+		return 0
+	}
+	return shared / (b.Area() + o.Area() - shared)
+}
+
+// Round keeps the four decimals that are worth sending: under a pixel on any camera.
+func Round(v float64) float64 { return math.Round(v*1e4) / 1e4 }
+
+// MarshalJSON writes [x, y, width, height].
+func (b Box) MarshalJSON() ([]byte, error) {
+	return json.Marshal([...]float64{Round(b.X), Round(b.Y), Round(b.W), Round(b.H)})
+}
+
+// UnmarshalJSON reads [x, y, width, height].
+func (b *Box) UnmarshalJSON(data []byte) error {
+	return readNumbers(data, "a box is four numbers, [x, y, width, height]", &b.X, &b.Y, &b.W, &b.H)
+}
+
+// MarshalJSON writes [x, y].
+func (p Point) MarshalJSON() ([]byte, error) {
+	return json.Marshal([...]float64{Round(p.X), Round(p.Y)})
+}
+
+// UnmarshalJSON reads [x, y].
+func (p *Point) UnmarshalJSON(data []byte) error {
+	return readNumbers(data, "a point is two numbers, [x, y]", &p.X, &p.Y)
+}
+
+func readNumbers(data []byte, form string, into ...*float64) error {
+	var numbers []*float64 // pointers, so that null is not taken for 0
+	if json.Unmarshal(data, &numbers) != nil || len(numbers) != len(into) {
+		return errors.New(form)
+	}
+	for i, n := range numbers {
+		if n == nil {
+			return errors.New(form)
+		}
+		*into[i] = *n
+	}
+	return nil
+}

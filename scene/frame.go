@@ -1,0 +1,57 @@
+package scene
+
+import (
+	"image"
+	"math"
+	"slices"
+	"time"
+)
+
+// Frame is one upright picture from a camera, in full-range YCbCr 4:2:0 with
+// unpadded rows. The zero Frame is empty and ready for Resize.
+type Frame struct {
+	image.YCbCr
+	Number int64         // counts from 0; a dropped frame leaves a gap
+	Taken  time.Duration // when the light arrived, on the camera's own steady clock
+}
+
+// Width returns the number of pixels across.
+func (f *Frame) Width() int { return f.Rect.Dx() }
+
+// Height returns the number of pixels down.
+func (f *Frame) Height() int { return f.Rect.Dy() }
+
+// Aspect returns width over height.
+func (f *Frame) Aspect() float64 { return float64(f.Width()) / float64(f.Height()) }
+
+// Resize gives the frame a new size, reusing its memory. The pixels are undefined afterwards.
+func (f *Frame) Resize(width, height int) {
+	sized := func(plane []byte, n int) []byte { return slices.Grow(plane[:0], n)[:n] }
+	f.Rect = image.Rect(0, 0, width, height)
+	f.SubsampleRatio = image.YCbCrSubsampleRatio420
+	f.YStride, f.CStride = width, (width+1)/2
+	chroma := f.CStride * ((height + 1) / 2)
+	f.Y, f.Cb, f.Cr = sized(f.Y, width*height), sized(f.Cb, chroma), sized(f.Cr, chroma)
+}
+
+// Copy makes f a copy of from that shares no memory with it.
+func (f *Frame) Copy(from *Frame) { f.Crop(from, Whole) }
+
+// Crop makes f a copy of the part of from that lies under box, widened to whole
+// chroma samples, and returns the box that it really covers.
+func (f *Frame) Crop(from *Frame, box Box) Box {
+	w, h := float64(from.Width()), float64(from.Height())
+	r := image.Rect(int(box.X*w)&^1, int(box.Y*h)&^1, int(math.Ceil((box.X+box.W)*w)), int(math.Ceil((box.Y+box.H)*h)))
+	r = r.Intersect(from.Rect)
+	f.Resize(r.Dx(), r.Dy())
+	f.Number, f.Taken = from.Number, from.Taken
+	for y := range r.Dy() {
+		copy(f.Y[y*f.YStride:][:f.YStride], from.Y[from.YOffset(r.Min.X, r.Min.Y+y):])
+		if y%2 == 0 {
+			to, at := y/2*f.CStride, from.COffset(r.Min.X, r.Min.Y+y)
+			copy(f.Cb[to:][:f.CStride], from.Cb[at:])
+			copy(f.Cr[to:][:f.CStride], from.Cr[at:])
+		}
+	}
+	return Box{float64(r.Min.X) / w, float64(r.Min.Y) / h, float64(r.Dx()) / w, float64(r.Dy()) / h}
+}
