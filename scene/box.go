@@ -22,6 +22,9 @@ var Whole = Box{W: 1, H: 1}
 // Around returns the box of the given size whose centre is at p.
 func Around(p Point, w, h float64) Box { return Box{p.X - w/2, p.Y - h/2, w, h} }
 
+// Array returns x, y, width and height.
+func (b Box) Array() [4]float64 { return [4]float64{b.X, b.Y, b.W, b.H} }
+
 // Centre returns the middle of the box.
 func (b Box) Centre() Point { return Point{b.X + b.W/2, b.Y + b.H/2} }
 

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"image"
+	"image/color"
 	"math"
 	"slices"
 	"time"
@@ -54,4 +55,37 @@ func (f *Frame) Crop(from *Frame, box Box) Box {
 		}
 	}
 	return Box{float64(r.Min.X) / w, float64(r.Min.Y) / h, float64(r.Dx()) / w, float64(r.Dy()) / h}
+}
+
+// Set makes f a copy of an opaque picture whose sides are even.
+func (f *Frame) Set(picture *image.RGBA) {
+	f.Resize(picture.Rect.Dx(), picture.Rect.Dy())
+	for y := 0; y < f.Height(); y += 2 {
+		for x := 0; x < f.Width(); x += 2 {
+			var r, g, b int
+			for i := range 4 {
+				p := picture.Pix[(y+i/2)*picture.Stride+4*(x+i%2):][:3]
+				f.Y[(y+i/2)*f.YStride+x+i%2] = byte((19595*int(p[0]) + 38470*int(p[1]) + 7471*int(p[2]) + 1<<15) >> 16)
+				r, g, b = r+int(p[0]), g+int(p[1]), b+int(p[2])
+			}
+			at := y/2*f.CStride + x/2
+			_, f.Cb[at], f.Cr[at] = color.RGBToYCbCr(byte((r+2)/4), byte((g+2)/4), byte((b+2)/4))
+		}
+	}
+}
+
+// Paint lays a colour over one pixel, which may be outside the frame.
+func (f *Frame) Paint(x, y int, c color.RGBA) {
+	if c.A == 0 || !image.Pt(x, y).In(f.Rect) {
+		return
+	}
+	// The colour is premultiplied, and so are its Y, Cb and Cr about their zeros.
+	luma, cb, cr := color.RGBToYCbCr(c.R, c.G, c.B)
+	over := func(under *byte, v byte, zero int) {
+		*under = byte(min(max(int(v)+(int(*under)-zero)*(255-int(c.A))/255, 0), 255))
+	}
+	if over(&f.Y[y*f.YStride+x], luma, 0); (x|y)&1 == 0 {
+		over(&f.Cb[y/2*f.CStride+x/2], cb, 128)
+		over(&f.Cr[y/2*f.CStride+x/2], cr, 128)
+	}
 }

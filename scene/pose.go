@@ -25,6 +25,11 @@ func (p Pose) Plus(by float64, q Pose) Pose {
 // Minus returns p - q.
 func (p Pose) Minus(q Pose) Pose { return p.Plus(-1, q) }
 
+// Rounded returns the pose with the decimals that are worth sending.
+func (p Pose) Rounded() Pose {
+	return Pose{Degrees(Round(float64(p.Pan))), Degrees(Round(float64(p.Tilt)))}
+}
+
 // Length returns how far the pose is from zero, taking its two angles as a plane.
 func (p Pose) Length() Degrees { return Degrees(math.Hypot(float64(p.Pan), float64(p.Tilt))) }
 

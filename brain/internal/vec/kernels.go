@@ -12,7 +12,7 @@ import (
 var vectors = runtime.GOARCH == "arm64" || cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 //go:noescape
-func dot(a, b *float32, n int) float32
+func dots(dst, a, rows *float32, n, count int, gain float32)
 
 //go:noescape
 func mix(dst, src *float32, n int, keep, add float32)

@@ -13,11 +13,14 @@
 
 #define DOT(at, sum) VMOVUPS at(SI), Y4; VFMADD231PS at(DI), Y4, sum
 
-// func dot(a, b *float32, n int) float32
-TEXT ·dot(SB), NOSPLIT, $0-28
-	MOVQ a+0(FP), SI
-	MOVQ b+8(FP), DI
-	MOVQ n+16(FP), CX
+// func dots(dst, a, rows *float32, n, count int, gain float32)
+TEXT ·dots(SB), NOSPLIT, $0-44
+	MOVQ dst+0(FP), DX
+	MOVQ rows+16(FP), DI
+	MOVQ count+32(FP), BX
+row:
+	MOVQ a+8(FP), SI
+	MOVQ n+24(FP), CX
 	ZERO4(Y0, Y1, Y2, Y3)
 wide:
 	CMPQ CX, $32
@@ -42,7 +45,11 @@ done:
 	VEXTRACTF128 $1, Y0, X1
 	VADDPS X1, X0, X0
 	SUM4(X0, X1)
-	VMOVSS X0, ret+24(FP)
+	VMULSS gain+40(FP), X0, X0
+	VMOVSS X0, (DX)
+	ADDQ $4, DX
+	DECQ BX
+	JNE  row
 	VZEROUPPER
 	RET
 

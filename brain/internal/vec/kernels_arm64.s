@@ -23,11 +23,15 @@
 // SUM4 leaves the sum of a register's four lanes in all of them.
 #define SUM4(n) PAIRS4(n, n, n); PAIRS4(n, n, n)
 
-// func dot(a, b *float32, n int) float32
-TEXT ·dot(SB), NOSPLIT, $0-28
-	MOVD a+0(FP), R0
-	MOVD b+8(FP), R1
-	MOVD n+16(FP), R2
+// func dots(dst, a, rows *float32, n, count int, gain float32)
+TEXT ·dots(SB), NOSPLIT, $0-44
+	MOVD  dst+0(FP), R3
+	MOVD  rows+16(FP), R1
+	MOVD  count+32(FP), R4
+	FMOVS gain+40(FP), F12
+row:
+	MOVD a+8(FP), R0
+	MOVD n+24(FP), R2
 	ZERO4(V0, V1, V2, V3)
 wide:
 	CMP $16, R2
@@ -40,12 +44,15 @@ wide:
 narrow:
 	CBZ R2, done
 	VLD1 (R0), [V4.S4, V5.S4]
-	VLD1 (R1), [V8.S4, V9.S4]
+	VLD1.P 32(R1), [V8.S4, V9.S4]
 	FMA(V4, V8, V0); FMA(V5, V9, V1)
 done:
 	ADD4(1, 0, 0); ADD4(3, 2, 2); ADD4(2, 0, 0)
 	SUM4(0)
-	FMOVS F0, ret+24(FP)
+	FMULS F12, F0
+	FMOVS.P F0, 4(R3)
+	SUBS $1, R4
+	BNE  row
 	RET
 
 // func mix(dst, src *float32, n int, keep, add float32)

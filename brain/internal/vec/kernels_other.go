@@ -6,7 +6,7 @@ package vec
 var vectors = false
 
 var (
-	dot         func(a, b *float32, n int) float32
+	dots        func(dst, a, rows *float32, n, count int, gain float32)
 	mix         func(dst, src *float32, n int, keep, add float32)
 	filter      func(dst, src *float32, n int, taps *Tap, count int)
 	filterBytes func(dst *float32, src *byte, n int, taps *Tap, count int)

@@ -9,6 +9,12 @@ func dotPlain(a, b []float32) (sum float32) {
 	return sum
 }
 
+func dotsPlain(dst, a, rows []float32, gain float32) {
+	for i := range dst {
+		dst[i] = gain * dotPlain(a, rows[i*len(a):])
+	}
+}
+
 func mixPlain(dst, src []float32, keep, add float32) {
 	for i, v := range src {
 		dst[i] = keep*dst[i] + add*v

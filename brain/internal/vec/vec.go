@@ -22,11 +22,21 @@ func Sized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n]
 
 // Dot returns the inner product of a and b, whose length is a multiple of Lanes.
 func Dot(a, b []float32) float32 {
-	must(len(a) == len(b) && len(a)%Lanes == 0)
-	if !vectors || len(a) == 0 {
-		return dotPlain(a, b)
+	must(len(a) == len(b))
+	var product [1]float32
+	Dots(product[:], a, b, 1)
+	return product[0]
+}
+
+// Dots sets dst[i] to gain times the inner product of a with the i-th row of a
+// matrix. Its rows are as long as a, which is a multiple of Lanes.
+func Dots(dst, a, rows []float32, gain float32) {
+	must(len(a)%Lanes == 0 && len(rows) >= len(dst)*len(a))
+	if !vectors || len(dst) == 0 || len(a) == 0 {
+		dotsPlain(dst, a, rows, gain)
+		return
 	}
-	return dot(&a[0], &b[0], len(a))
+	dots(&dst[0], &a[0], &rows[0], len(a), len(dst), gain)
 }
 
 // Norm returns the length of a vector whose size is a multiple of Lanes.

@@ -47,9 +47,9 @@ func (d dice) taps(slack int) []Tap {
 }
 
 var trials = map[string]func(d dice) []float32{
-	"Dot": func(d dice) []float32 {
+	"Dots": func(d dice) []float32 {
 		n := Lanes * d.between(0, 20)
-		return []float32{Dot(d.signed(n), d.signed(n))}
+		return d.output(d.between(0, 4), func(dst []float32) { Dots(dst, d.signed(n), d.signed(n*len(dst)), d.Float32()) })
 	},
 	"Mix": func(d dice) []float32 {
 		return d.output(d.between(0, 70), func(dst []float32) { Mix(dst, d.signed(len(dst)), d.Float32(), d.Float32()) })

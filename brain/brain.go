@@ -1,0 +1,89 @@
+// Package brain is Where-What Network 7, with its skull closed.
+//
+// A [Brain] has a sensory end X, which takes frames; motor ends Z for an
+// object's type (TM), location (LM) and scale (SM); and between them an area Y
+// that nothing outside this package can set. A teacher can only impose Z. The
+// package has no clock, file, socket or log: time is what the frames say.
+package brain
+
+import (
+	"fmt"
+	"slices"
+
+	"wwn/brain/internal/dn"
+	"wwn/brain/internal/fixed"
+	"wwn/brain/internal/shared"
+	"wwn/scene"
+)
+
+// Kind is a kind of Y.
+type Kind string
+
+const (
+	// Shared lets all places and sizes share their neurons, so that one lesson holds everywhere.
+	Shared Kind = "shared"
+	// Fixed is the paper's: each neuron sits at one place.
+	Fixed Kind = "fixed"
+)
+
+// Settings are what a brain is born with.
+type Settings struct {
+	Kind Kind `toml:"kind" validate:"oneof=shared fixed"`
+	// Alpha is the weight of expectation against evidence, in equation 3.
+	Alpha float64 `toml:"alpha" validate:"min=0,max=1"`
+	// Fixed is for the fixed kind alone.
+	Fixed FixedSettings `toml:"fixed"`
+}
+
+// FixedSettings are the sizes and thresholds of the fixed kind.
+type FixedSettings = fixed.Settings
+
+// Defaults returns the robot's settings.
+func Defaults() Settings { return Settings{Kind: Shared, Alpha: 0.3, Fixed: fixed.Defaults()} }
+
+// area is the seam between the tick and a kind of Y.
+type area interface {
+	// Check returns the reason why Y cannot be taught a box as tm, if there is one. A new name's tm is -1.
+	Check(f *scene.Frame, box scene.Box, tm int) error
+	// Respond fires and learns. The votes are valid until the next call.
+	Respond(x dn.X, z dn.Z, alpha float32) dn.Y
+	// Neurons returns how many neurons have left the initial state, and how many
+	// there are for a TM of the given size.
+	Neurons(types int) (learned, all int)
+}
+
+// Brain is one network. It is not safe for concurrent use.
+type Brain struct {
+	kind   Kind
+	alpha  float32
+	labels []string // of the TM neurons; the first, dn.None, is ""
+	y      area
+	motors dn.Motors
+	live   activity
+}
+
+// New returns a newborn brain.
+func New(s Settings) (*Brain, error) {
+	switch s.Kind {
+	case Shared:
+		return newBrain(s.Kind, s.Alpha, nil, shared.New()), nil
+	case Fixed:
+		y, err := fixed.New(s.Fixed)
+		if err != nil {
+			return nil, fmt.Errorf("a fixed brain: %w", err)
+		}
+		return newBrain(s.Kind, s.Alpha, nil, y), nil
+	}
+	return nil, fmt.Errorf("there is no kind of brain called %q", s.Kind)
+}
+
+func newBrain(kind Kind, alpha float64, labels []string, y area) *Brain {
+	return &Brain{kind: kind, alpha: float32(alpha), labels: append([]string{""}, labels...), y: y, live: activity{percept: Percept{Frame: -1}}}
+}
+
+// Labels returns the names that the brain knows, in the order in which it learned them.
+func (b *Brain) Labels() []string { return slices.Clone(b.labels[1:]) }
+
+// Neurons returns how many Y neurons are in the learning state, and how many
+// there are. The one over the other is the paper's resource utilization.
+func (b *Brain) Neurons() (learned, all int) { return b.y.Neurons(len(b.labels)) }

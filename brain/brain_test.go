@@ -1,0 +1,320 @@
+package brain_test
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/image/draw"
+	"pgregory.net/rapid"
+
+	"wwn/brain"
+	"wwn/scene"
+)
+
+// blotches returns a picture of random patches round a tint.
+func blotches(seed uint64, across int, tint color.RGBA) *image.RGBA {
+	dice, picture := rand.New(rand.NewPCG(seed, 7)), image.NewRGBA(image.Rect(0, 0, across, across))
+	for i := range across * across {
+		light := 0.25 + 0.75*dice.Float64()
+		picture.SetRGBA(i%across, i/across, color.RGBA{byte(light * float64(tint.R)), byte(light * float64(tint.G)), byte(light * float64(tint.B)), 255})
+	}
+	return picture
+}
+
+var things = map[string]*image.RGBA{
+	"brick": blotches(1, 5, color.RGBA{255, 110, 80, 255}),
+	"leaf":  blotches(2, 5, color.RGBA{110, 255, 90, 255}),
+	"slate": blotches(3, 5, color.RGBA{110, 140, 255, 255}),
+}
+
+// shown is a thing at a place.
+type shown struct {
+	label string
+	box   scene.Box
+}
+
+// pupil is a brain with a square camera of its own, whose background changes with every frame.
+type pupil struct {
+	testing.TB
+	*brain.Brain
+	side   int
+	frames int64
+}
+
+func (p *pupil) frame(cast ...shown) *scene.Frame {
+	canvas, wall := image.NewRGBA(image.Rect(0, 0, p.side, p.side)), blotches(uint64(100+p.frames), 12, color.RGBA{200, 200, 200, 255})
+	draw.ApproxBiLinear.Scale(canvas, canvas.Rect, wall, wall.Rect, draw.Src, nil)
+	for _, s := range cast {
+		at := func(v float64) int { return int(v*float64(p.side) + 0.5) }
+		draw.NearestNeighbor.Scale(canvas, image.Rect(at(s.box.X), at(s.box.Y), at(s.box.X+s.box.W), at(s.box.Y+s.box.H)), things[s.label], things[s.label].Rect, draw.Src, nil)
+	}
+	f := &scene.Frame{Number: p.frames, Taken: time.Duration(p.frames) * time.Second / 30}
+	f.Set(canvas)
+	p.frames++
+	return f
+}
+
+func (p *pupil) see(s brain.Supervision, cast ...shown) brain.Percept {
+	percept, err := p.See(brain.Input{Frame: p.frame(cast...), Supervision: s})
+	require.NoError(p, err)
+	return percept
+}
+
+func (p *pupil) teach(s shown) {
+	for range 4 {
+		p.see(brain.ThisIs(s.label, s.box), s)
+	}
+}
+
+func (p *pupil) sees(want shown, s brain.Supervision, cast ...shown) {
+	p.Helper()
+	got := p.see(s, cast...)
+	require.Equal(p, want.label, got.Label)
+	require.Greater(p, got.Box.Overlap(want.box), 0.7, "%v is not %v", got.Box, want.box)
+}
+
+func (p *pupil) weights() []byte {
+	data, err := p.Snapshot().MarshalBinary()
+	require.NoError(p, err)
+	return data
+}
+
+var (
+	free  brain.Supervision
+	brick = shown{"brick", scene.Box{X: 0, Y: 0, W: 0.5, H: 0.5}}
+	leaf  = shown{"leaf", scene.Box{X: 0.5, Y: 0.5, W: 0.5, H: 0.5}}
+)
+
+func newPupil(t testing.TB, kind brain.Kind, side int) *pupil {
+	s := brain.Defaults()
+	s.Kind, s.Fixed.Release = kind, 0 // a few lessons in the corners, with no time to grow there
+	b, err := brain.New(s)
+	require.NoError(t, err)
+	return &pupil{TB: t, Brain: b, side: side}
+}
+
+// bothKinds runs a test on a brain of each kind that knows the brick and the leaf.
+func bothKinds(t *testing.T, test func(t *testing.T, p *pupil)) {
+	for _, kind := range []brain.Kind{brain.Shared, brain.Fixed} {
+		t.Run(string(kind), func(t *testing.T) {
+			p := newPupil(t, kind, 64)
+			require.Empty(t, p.see(free, brick).Label, "a newborn knows nothing")
+			p.teach(brick)
+			p.teach(leaf)
+			test(t, p)
+		})
+	}
+}
+
+func TestFreeViewing(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		require.Equal(t, []string{"brick", "leaf"}, p.Labels())
+		p.sees(brick, free, brick)
+		p.sees(leaf, free, leaf)
+		require.Empty(t, p.see(free).Label)
+	})
+}
+
+func TestGoalsChooseBetweenTwoThings(t *testing.T) {
+	bothKinds(t, func(_ *testing.T, p *pupil) {
+		p.sees(brick, brain.LookFor("brick"), brick, leaf)
+		p.sees(leaf, brain.LookFor("leaf"), brick, leaf)
+		p.sees(brick, brain.WhatIsAt(brick.box.Centre()), brick, leaf)
+		p.sees(leaf, brain.WhatIsAt(leaf.box.Centre()), brick, leaf)
+	})
+}
+
+func TestAGoalIsNoEvidence(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		for range 5 {
+			require.Empty(t, p.see(brain.LookFor("brick")).Label)
+			require.Empty(t, p.see(brain.LookFor("brick"), leaf).Label)
+		}
+	})
+}
+
+func TestExpectationKeepsAttentionWhereItWas(t *testing.T) {
+	bothKinds(t, func(_ *testing.T, p *pupil) {
+		for _, first := range []shown{brick, leaf} {
+			p.sees(first, free, first)
+			for range 3 {
+				p.sees(first, free, brick, leaf)
+			}
+		}
+	})
+}
+
+func TestOnlyALessonChangesWhatIsRemembered(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		before := p.weights()
+		for _, s := range []brain.Supervision{free, brain.LookFor("leaf"), brain.WhatIsAt(brick.box.Centre()), {Imposed: brain.SM, Box: brick.box}} {
+			require.Zero(t, p.see(s, brick).Taught)
+		}
+		require.Equal(t, before, p.weights())
+		require.NotZero(t, p.see(brain.ThisIs("brick", brick.box), brick).Taught)
+		require.NotEqual(t, before, p.weights())
+	})
+}
+
+func TestZLagsXByTwoTicks(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		show, first := []shown{brick, leaf, leaf, brick, brick, leaf, brick}, p.frames
+		for tick, s := range show {
+			got, err := p.Tick(brain.Input{Frame: p.frame(s)})
+			require.NoError(t, err)
+			if tick >= 2 {
+				require.Equal(t, []any{first + int64(tick-2), show[tick-2].label}, []any{got.Frame, got.Label})
+			}
+		}
+	})
+}
+
+func TestALessonOnAPastFrameLeavesAttentionAlone(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		slate := shown{"slate", scene.Box{X: 0.5, W: 0.5, H: 0.5}}
+		past := []*scene.Frame{p.frame(slate), p.frame(slate), p.frame(slate)}
+		p.sees(brick, free, brick)
+		for _, f := range past {
+			_, err := p.Recall(f, brain.ThisIs("slate", slate.box))
+			require.NoError(t, err)
+		}
+		p.sees(brick, free, brick, slate)
+		p.sees(slate, free, slate)
+	})
+}
+
+func TestASnapshotIsUntouchedByLaterLessonsAndWakesWhole(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		snapshot, want := p.Snapshot(), p.weights()
+		p.teach(brick)
+		p.see(brain.ThisIs("slate", leaf.box), leaf)
+		data, err := snapshot.MarshalBinary()
+		require.NoError(t, err)
+		require.Equal(t, want, data)
+
+		var read brain.Snapshot
+		require.NoError(t, read.UnmarshalBinary(data))
+		p.Brain, err = read.Wake(0.3)
+		require.NoError(t, err)
+		require.Equal(t, want, p.weights())
+		p.sees(leaf, free, leaf)
+	})
+}
+
+func TestARefusedLessonLeavesNoTrace(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		before := p.weights()
+		for _, s := range []brain.Supervision{
+			brain.ThisIs("new", scene.Box{X: 0.5, Y: 0.5, W: 0.01, H: 0.01}), brain.ThisIs("new", scene.Box{X: 2, W: 0.5, H: 0.5}),
+			brain.ThisIs("new", scene.Box{X: 0.5, W: -0.5, H: 0.5}), brain.LookFor("new"), brain.KeepLearning("new"),
+			brain.WhatIsAt(scene.Point{X: -1}), {Imposed: brain.LM, Teach: true},
+		} {
+			_, err := p.See(brain.Input{Frame: p.frame(brick), Supervision: s})
+			require.Error(t, err, "%+v", s)
+		}
+		require.Equal(t, before, p.weights())
+	})
+}
+
+func TestAnyLifeLeavesAWellFormedBrain(t *testing.T) {
+	for _, kind := range []brain.Kind{brain.Shared, brain.Fixed} {
+		life := rapid.Custom(func(t *rapid.T) brain.Supervision {
+			place, size := rapid.Float64Range(-0.1, 1.1), rapid.Float64Range(0.02, 1.5)
+			return brain.Supervision{
+				Imposed: rapid.SampledFrom([]brain.Motors{0, 1, 2, 3, 4, 5, 6, 7, 7, 7, 7}).Draw(t, "imposed"), Teach: rapid.IntRange(0, 3).Draw(t, "teach") > 0,
+				Label: rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "label"),
+				Box:   scene.Around(scene.Point{X: place.Draw(t, "x"), Y: place.Draw(t, "y")}, size.Draw(t, "w"), size.Draw(t, "h")),
+			}
+		})
+		for seed := range 6 {
+			p := newPupil(t, kind, 32)
+			p.teach(brick)
+			for step := range 25 {
+				got, err := p.See(brain.Input{Frame: p.frame(brick, leaf), Supervision: life.Example(100*seed + step)})
+				if err == nil && got.Label != "" {
+					require.True(t, got.Box.W > 0 && got.Box.H > 0 && got.Box.Grown(1.01).Intersect(scene.Whole).Area() > 0, "%+v", got)
+					require.True(t, got.Confidence >= 0 && got.Confidence <= 1, "%+v", got)
+				}
+			}
+			var read brain.Snapshot
+			require.NoError(t, read.UnmarshalBinary(p.weights()))
+			_, err := read.Wake(0.3)
+			require.NoError(t, err)
+		}
+	}
+}
+
+func TestASharedLessonHoldsAtEveryPlaceAndSize(t *testing.T) {
+	p := newPupil(t, brain.Shared, 128)
+	p.see(brain.ThisIs("leaf", scene.Box{X: 0.1, Y: 0.1, W: 0.25, H: 0.25}), shown{"leaf", scene.Box{X: 0.1, Y: 0.1, W: 0.25, H: 0.25}})
+	for _, box := range []scene.Box{{X: 0.7, Y: 0.7, W: 0.25, H: 0.25}, {X: 0.05, Y: 0.55, W: 0.4, H: 0.4}, {X: 0.75, Y: 0.1, W: 0.16, H: 0.16}} {
+		p.sees(shown{"leaf", box}, free, shown{"leaf", box})
+	}
+	learned, _ := p.Neurons()
+	require.Equal(t, 1, learned)
+}
+
+func TestAScaleGoalChoosesBySize(t *testing.T) {
+	p := newPupil(t, brain.Shared, 128)
+	p.teach(shown{"leaf", scene.Box{W: 0.3, H: 0.3}})
+	small, large := shown{"leaf", scene.Box{X: 0.1, Y: 0.1, W: 0.2, H: 0.2}}, shown{"leaf", scene.Box{X: 0.5, Y: 0.5, W: 0.42, H: 0.42}}
+	for _, want := range []shown{small, large, small} {
+		p.sees(want, brain.Supervision{Imposed: brain.SM, Box: want.box}, small, large)
+	}
+}
+
+func TestTheHeadsOwnTurnDoesNotLoseTheTwinThatItFollows(t *testing.T) {
+	p := newPupil(t, brain.Shared, 128)
+	mine := shown{"leaf", scene.Box{X: 0.1, Y: 0.4, W: 0.25, H: 0.25}}
+	p.teach(mine)
+	shift := scene.Point{X: 0.5}
+	moved := shown{"leaf", mine.box.Moved(shift)}
+	got, err := p.See(brain.Input{Frame: p.frame(mine, moved), Shift: shift})
+	require.NoError(t, err)
+	require.Greater(t, got.Box.Overlap(moved.box), 0.7)
+}
+
+func TestALessonThatCannotBeKeptIsRefusedAloud(t *testing.T) {
+	p := newPupil(t, brain.Shared, 64)
+	for view := range uint64(200) {
+		things["chameleon"] = blotches(view, 5, color.RGBA{byte(55 + view*67%200), byte(55 + view*41%200), byte(55 + view*113%200), 255})
+		s := shown{"chameleon", brick.box}
+		f := p.frame(s)
+		if _, err := p.See(brain.Input{Frame: f, Supervision: brain.ThisIs(s.label, s.box)}); err != nil {
+			require.ErrorContains(t, err, "no room for another")
+			return
+		}
+	}
+	t.Fatal("there is no end to the views that it takes")
+}
+
+func TestABlankBoxIsRefused(t *testing.T) {
+	var black scene.Frame
+	black.Resize(64, 64)
+	require.ErrorContains(t, newPupil(t, brain.Shared, 64).Check(&black, brain.ThisIs("night", brick.box)), "blank")
+}
+
+func TestASteadyTickAllocatesNothing(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		for _, f := range []*scene.Frame{p.frame(leaf), p.frame()} { // following, and searching in vain
+			require.Zero(t, testing.AllocsPerRun(5, func() { _, _ = p.See(brain.Input{Frame: f}) }))
+		}
+	})
+}
+
+func Example() {
+	camera := &pupil{side: 128} // stands in for a real one
+	b, _ := brain.New(brain.Defaults())
+
+	here, there := scene.Box{X: 0.1, Y: 0.1, W: 0.3, H: 0.3}, scene.Box{X: 0.6, Y: 0.5, W: 0.3, H: 0.3}
+	_, _ = b.See(brain.Input{Frame: camera.frame(shown{"leaf", here}), Supervision: brain.ThisIs("leaf", here)})
+
+	percept, _ := b.See(brain.Input{Frame: camera.frame(shown{"leaf", there})})
+	fmt.Printf("%s at %.1f, %.1f\n", percept.Label, percept.Box.X, percept.Box.Y)
+	// Output: leaf at 0.6, 0.5
+}

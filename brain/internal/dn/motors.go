@@ -1,0 +1,49 @@
+package dn
+
+import (
+	"wwn/brain/internal/vec"
+	"wwn/scene"
+)
+
+// Motors turns Y's votes into Z's response. It holds scratch memory only.
+type Motors struct{ tm, lm, sm []float32 }
+
+// Respond returns the TM neuron with the most votes; with none, that is None.
+// A neuron's vote for LM and SM counts as far as it voted for that winner, so
+// that the three motors describe one thing.
+func (m *Motors) Respond(y Y, types int) (winner int, box scene.Box, match float32) {
+	if len(y.Votes) == 0 {
+		return None, box, 0
+	}
+	m.tm, m.lm, m.sm = zeroed(m.tm, types), zeroed(m.lm, len(y.Votes[0].LM)), zeroed(m.sm, len(y.Votes[0].SM))
+	for _, v := range y.Votes {
+		vec.Mix(m.tm[:len(v.TM)], v.TM, 1, v.Response)
+	}
+	if winner = Best(m.tm); winner == None {
+		return None, box, 0
+	}
+	for _, v := range y.Votes {
+		if winner < len(v.TM) && v.TM[winner] > 0 {
+			vec.Mix(m.lm, v.LM, 1, v.Response*v.TM[winner])
+			vec.Mix(m.sm, v.SM, 1, v.Response*v.TM[winner])
+			match = max(match, v.Match)
+		}
+	}
+	return winner, y.Layout.Box(winner, m.lm, m.sm), min(match, 1)
+}
+
+func zeroed(buffer []float32, n int) []float32 {
+	buffer = vec.Sized(buffer, n)
+	clear(buffer)
+	return buffer
+}
+
+// Best returns the index of the first of the highest values.
+func Best(values []float32) (best int) {
+	for i, v := range values {
+		if v > values[best] {
+			best = i
+		}
+	}
+	return best
+}

@@ -1,0 +1,32 @@
+package dn
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+)
+
+// Weights is a synaptic vector. It is saved as little-endian float32 values.
+type Weights []float32
+
+// MarshalBinary implements [encoding.BinaryMarshaler].
+func (w Weights) MarshalBinary() ([]byte, error) {
+	return binary.Append(nil, binary.LittleEndian, []float32(w))
+}
+
+// UnmarshalBinary implements [encoding.BinaryUnmarshaler].
+func (w *Weights) UnmarshalBinary(data []byte) error {
+	const absurd = 1e6 // far above any weight, and far below overflow
+	if len(data)%4 != 0 {
+		return errors.New("weights are cut short")
+	}
+	*w = make(Weights, len(data)/4)
+	for i := range *w {
+		v := math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+		if !(v > -absurd && v < absurd) {
+			return errors.New("a weight is not a usable number")
+		}
+		(*w)[i] = v
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package retina
+
+import (
+	"wwn/brain/internal/vec"
+	"wwn/scene"
+)
+
+// Depth is the number of values in a cell: two fans of edge orientations, then
+// grey contrast, two opponent colours, and a zero that keeps cells aligned.
+const Depth = vec.CellBins + 4
+
+// rim is the number of cells round a view that its filters reach into.
+const rim = 3
+
+// View is a grid of cells. It is valid until its retina looks again.
+type View struct {
+	Cols, Rows int
+	Cells      vec.Grid
+	Energy     vec.Grid // each cell's sum of squares
+}
+
+// Retina computes views. It holds scratch memory only.
+//
+// Every channel has most of its own blur taken away. That whitens the input,
+// which is what lets a plain Hebbian mean tell one thing from another.
+type Retina struct {
+	Resampler
+	view   View
+	pixels []float32
+	edges  edges
+	tones  tones
+}
+
+// Look returns a view of cols by rows square cells of the given side, centred
+// on (x, y). All three are in the frame's pixels.
+func (r *Retina) Look(f *scene.Frame, x, y, side float64, cols, rows int) *View {
+	// wide and high count the rim, and are multiples of 4 for the resampler.
+	wide, high := (cols+2*rim+3)&^3, (rows+2*rim+3)&^3
+	w := Window{x - side*(float64(cols)/2+rim), y - side*(float64(rows)/2+rim), side * float64(wide), side * float64(high)}
+	r.tones.compute(&r.Resampler, f, w, wide, high)
+
+	wide, high = cols+2*rim, rows+2*rim
+	w.Width, w.Height = side*float64(wide), side*float64(high)
+	r.pixels = vec.Sized(r.pixels, wide*high*vec.CellPixels*vec.CellPixels)
+	r.Resample(r.pixels, wide*vec.CellPixels, high*vec.CellPixels, f, Luma, w)
+	r.edges.compute(r.pixels, wide, high)
+
+	// A row of weights is padded with zeros to whole vectors, so it reads a little past the last cell.
+	v, n := &r.view, cols*rows
+	v.Cols, v.Rows = cols, rows
+	v.Cells = vec.Grid{Values: vec.Sized(v.Cells.Values, n*Depth+vec.Lanes), Stride: cols, Depth: Depth}
+	v.Energy = vec.Grid{Values: vec.Sized(v.Energy.Values, n+vec.Lanes), Stride: cols, Depth: 1}
+	for row := range rows {
+		cells := v.Cells.Values[row*cols*Depth:][:cols*Depth]
+		r.edges.write(cells, row)
+		r.tones.write(cells, row)
+	}
+	vec.Energies(v.Energy.Values[:n], v.Cells.Values, Depth)
+	clear(v.Cells.Values[n*Depth:])
+	clear(v.Energy.Values[n:])
+	return v
+}
+
+// blur filters a grid with the same taps across and down. Each output cell is
+// written at the top left corner of the cells that it came from.
+func blur(dst, scratch, src []float32, stride, depth int, weights []float32) {
+	var room [2*rim + 1]vec.Tap
+	pass := func(dst, src []float32, step int) []float32 {
+		for i, weight := range weights {
+			room[i] = vec.Tap{Offset: int32(i * step), Weight: weight}
+		}
+		dst = dst[:len(src)-(len(weights)-1)*step]
+		vec.Filter(dst, src, room[:len(weights)])
+		return dst
+	}
+	pass(dst, pass(scratch, src, depth), stride*depth)
+}

@@ -1,0 +1,90 @@
+package retina
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"wwn/brain/internal/vec"
+	"wwn/scene"
+)
+
+func frameOf(width, height int, luma func(x, y int) int) *scene.Frame {
+	f := &scene.Frame{}
+	f.Resize(width, height)
+	for i := range f.Y {
+		f.Y[i] = byte(luma(i%width, i/width))
+	}
+	for i := range f.Cb {
+		f.Cb[i], f.Cr[i] = 128, 128
+	}
+	return f
+}
+
+func noise(width, height int) *scene.Frame {
+	dice := rand.New(rand.NewPCG(1, 2))
+	f := frameOf(width, height, func(int, int) int { return dice.IntN(256) })
+	for i := range f.Cb {
+		f.Cb[i], f.Cr[i] = byte(dice.IntN(256)), byte(dice.IntN(256))
+	}
+	return f
+}
+
+func TestResamplingARampReadsItsPlace(t *testing.T) {
+	f := frameOf(100, 100, func(x, y int) int { return x + y })
+	for _, step := range []float64{0.5, 1, 4} {
+		got := make([]float32, 8*4)
+		new(Resampler).Resample(got, 8, 4, f, Luma, Window{20.25, 30, 8 * step, 4 * step})
+		for i, v := range got {
+			x, y := 20.25+(float64(i%8)+0.5)*step-0.5, 30+(float64(i/8)+0.5)*step-0.5
+			require.InDelta(t, x+y, 255*v, 0.01, "step %v", step)
+		}
+	}
+}
+
+func TestAViewMovesWithItsCentre(t *testing.T) {
+	f := noise(120, 90)
+	var r Retina
+	wide := slices.Clone(r.Look(f, 60, 45, 5, 9, 7).Cells.Values)
+	narrow := r.Look(f, 60+2*5, 45-5, 5, 3, 1).Cells.Values
+	require.InDeltaSlice(t, wide[(2*9+5)*Depth:][:3*Depth], narrow[:3*Depth], 1e-3)
+}
+
+func TestAnEdgeExcitesItsOwnOrientation(t *testing.T) {
+	f := frameOf(80, 80, func(_, y int) int { return 50 + 150*(y/40) }) // brighter below
+	cell := new(Retina).Look(f, 40, 40, 4, 1, 1).Cells.Values
+	strongest := func(fan []float32) int { return slices.Index(fan, slices.Max(fan)) }
+	require.Equal(t, 2, strongest(cell[:8]), "a quarter turn of eight directions")
+	require.Equal(t, 4, strongest(cell[8:16]), "a quarter turn of eight orientations")
+}
+
+func TestAnyWindowGivesFiniteValues(t *testing.T) {
+	f := noise(33, 17)
+	var r Retina
+	rapid.Check(t, func(t *rapid.T) {
+		place, cells := rapid.Float64Range(-100, 100), rapid.IntRange(1, 9)
+		v := r.Look(f, place.Draw(t, "x"), place.Draw(t, "y"), rapid.Float64Range(0.1, 50).Draw(t, "side"), cells.Draw(t, "cols"), cells.Draw(t, "rows"))
+		for _, value := range v.Cells.Values {
+			require.True(t, value > -100 && value < 100)
+		}
+	})
+}
+
+func TestPaletteHasUnitLengthAndHoldsInShade(t *testing.T) {
+	tinted := func(y, cb, cr byte) []float32 {
+		f := frameOf(16, 16, func(int, int) int { return int(y) })
+		for i := range f.Cb {
+			f.Cb[i], f.Cr[i] = cb, cr
+		}
+		var p [PaletteSize]float32
+		Palette(&p, f, scene.Whole)
+		return p[:]
+	}
+	red := tinted(160, 108, 168)
+	require.InDelta(t, 1, vec.Norm(red), 1e-4)
+	require.Greater(t, vec.Dot(red, tinted(120, 113, 158)), float32(0.7))
+	require.Zero(t, vec.Dot(red, tinted(160, 108, 88)))
+}

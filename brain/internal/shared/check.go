@@ -1,0 +1,47 @@
+package shared
+
+import (
+	"errors"
+	"fmt"
+
+	"wwn/scene"
+)
+
+// Limits of a lesson's box.
+const (
+	smallestBox = 6.0 // pixels, as the side of a square of the same area
+	longestBox  = 12  // long side over short
+	leastInside = 0.2 // share of it in the frame
+	// leastContrast is the standard deviation, out of 255, under which a box is blank.
+	leastContrast = 1.0
+)
+
+// Check returns the reason why a box cannot be taught as tm, if there is one.
+func (y *Y) Check(f *scene.Frame, box scene.Box, tm int) error {
+	w, h := box.W*float64(f.Width()), box.H*float64(f.Height())
+	switch {
+	case w*h < smallestBox*smallestBox:
+		return fmt.Errorf("the box is too small: %.0f x %.0f pixels, where %.0f x %.0f is the least", w, h, smallestBox, smallestBox)
+	case max(w/h, h/w) > longestBox:
+		return fmt.Errorf("the box is too thin: %.0f x %.0f pixels, where %d to 1 is the most", w, h, longestBox)
+	case box.Intersect(scene.Whole).Area() < leastInside*box.Area():
+		return errors.New("the box is mostly outside the picture")
+	case y.retina.Contrast(f, box.Grown(1.2)) < leastContrast/255:
+		return errors.New("the box is blank: there is nothing in it to learn")
+	case len(y.connected(tm)) >= mostViews(tm) && !y.recognises(f, box, tm):
+		return fmt.Errorf("the brain holds %d different views of that already, and has no room for another", mostViews(tm))
+	}
+	return nil
+}
+
+// recognises reports whether one of tm's neurons would fire for a box.
+func (y *Y) recognises(f *scene.Frame, box scene.Box, tm int) bool {
+	y.frame = f
+	at, aspect := columnOf(f, box)
+	for i, match := range y.bottomUp(at, aspect, nil) {
+		if match >= findAbove && y.pool[i].Type() == tm {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,90 @@
+package brain
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"wwn/brain/internal/dn"
+	"wwn/scene"
+)
+
+// MostLabels is the number of names that a brain can hold.
+const MostLabels = 250
+
+// Motors is a set of motor ends.
+type Motors uint8
+
+// The motor ends.
+const (
+	TM Motors = 1 << iota // type: what
+	LM                    // location: where
+	SM                    // scale: how large
+)
+
+// Supervision is what a teacher imposes on Z. The zero value is free viewing.
+type Supervision struct {
+	Imposed Motors
+	Label   string    // for TM; "" is the paper's concept B, no object
+	Box     scene.Box // its centre for LM, its size for SM
+	// Teach makes this a lesson. Otherwise it is a goal, which steers attention and teaches nothing.
+	Teach bool
+}
+
+// ThisIs teaches the name, place and size of a thing. With an empty label it
+// teaches that what is in the box is nothing of interest.
+func ThisIs(label string, box scene.Box) Supervision {
+	return Supervision{TM | LM | SM, label, box, true}
+}
+
+// NothingHere teaches that nothing in the frame is of interest.
+func NothingHere() Supervision { return Supervision{Imposed: TM, Teach: true} }
+
+// KeepLearning teaches a known thing wherever the brain has hold of it.
+func KeepLearning(label string) Supervision {
+	return Supervision{Imposed: TM, Label: label, Teach: true}
+}
+
+// LookFor is the paper's type-goal mode.
+func LookFor(label string) Supervision { return Supervision{Imposed: TM, Label: label} }
+
+// WhatIsAt is the paper's location-goal mode.
+func WhatIsAt(p scene.Point) Supervision { return Supervision{Imposed: LM, Box: scene.Around(p, 0, 0)} }
+
+// Check returns the reason why the brain would refuse a supervision of the given frame, if there is one.
+func (b *Brain) Check(f *scene.Frame, s Supervision) error {
+	whole, known := s.Teach && s.Imposed == TM|LM|SM, slices.Contains(b.labels, s.Label)
+	switch {
+	case s.Teach && !whole && s.Imposed != TM:
+		return errors.New("a lesson imposes TM alone, or all three motors")
+	case s.Imposed&TM != 0 && !known && !whole:
+		return fmt.Errorf("%q has not been taught", s.Label)
+	case whole && !known && len(b.labels) > MostLabels:
+		return fmt.Errorf("the brain is full: it holds %d names", MostLabels)
+	case s.Imposed&LM != 0 && !s.Teach && !scene.Whole.Contains(s.Box.Centre()):
+		return errors.New("the point is outside the picture")
+	case s.Imposed&SM != 0 && !(s.Box.W > 0 && s.Box.H > 0):
+		return errors.New("the box is empty")
+	case whole && f != nil:
+		return b.y.Check(f, s.Box, slices.Index(b.labels, s.Label))
+	}
+	return nil
+}
+
+// impose returns z with the supervised motors overwritten. A new name gains its TM neuron here.
+func (b *Brain) impose(z dn.Z, s Supervision) dn.Z {
+	z.Teach = s.Teach
+	if s.Imposed&TM != 0 {
+		if !slices.Contains(b.labels, s.Label) {
+			b.labels = append(b.labels, s.Label)
+		}
+		z.TM, z.Type = dn.Imposed, slices.Index(b.labels, s.Label)
+	}
+	if s.Imposed&LM != 0 {
+		z.LM, z.Box = dn.Imposed, scene.Around(s.Box.Centre(), z.Box.W, z.Box.H)
+	}
+	if s.Imposed&SM != 0 {
+		z.SM, z.Box = dn.Imposed, scene.Around(z.Box.Centre(), s.Box.W, s.Box.H)
+	}
+	return z
+}

@@ -1,0 +1,115 @@
+package brain
+
+import (
+	"errors"
+	"time"
+
+	"wwn/brain/internal/dn"
+	"wwn/scene"
+)
+
+// linger is how long Z keeps expecting a thing that Y no longer finds.
+const linger = 500 * time.Millisecond
+
+// Input is what the world gives the brain in one tick.
+type Input struct {
+	// Frame is X, or nil for no new frame. It must stay unchanged through the next tick.
+	Frame *scene.Frame
+	// Shift is how far the head's own turn has moved the attended place since the last frame.
+	Shift scene.Point
+	Supervision
+}
+
+// Percept is Z's response to one frame.
+type Percept struct {
+	Frame      int64  // the frame that it describes; -1 until there is one
+	Label      string // "" for no object
+	Box        scene.Box
+	Confidence float64   // how well the thing matches what was learned, from 0 to 1
+	Taught     scene.Box // the view that the brain will remember from this frame; zero if none
+	Novel      bool      // it recruited a neuron
+}
+
+// activity is the firing of the three areas, as opposed to their weights.
+type activity struct {
+	x dn.X
+
+	y      dn.Y
+	yFresh bool // Z has yet to respond to y
+	yFrame int64
+	yTaken time.Duration
+	yGiven dn.Z // the Z that y responded to
+
+	z        dn.Z // as Y will read it
+	emergent dn.Z // as Y has made it
+	percept  Percept
+}
+
+// Tick advances the network by one step (section II-B). Each area responds to
+// what the others held after the last step, so the percept describes the frame
+// of two ticks ago. An area whose bottom-up input is not new keeps its response.
+// A refused supervision leaves the brain as it was.
+func (b *Brain) Tick(in Input) (Percept, error) {
+	if err := b.Check(in.Frame, in.Supervision); err != nil {
+		return b.live.percept, err
+	}
+	return b.tick(&b.live, dn.X{Frame: in.Frame}, in), nil
+}
+
+// See ticks until Z has responded to the given frame, with the supervision held
+// meanwhile. Y computes once, so this costs no more than a tick.
+func (b *Brain) See(in Input) (Percept, error) {
+	return b.settle(&b.live, false, in)
+}
+
+// Recall learns a lesson on a past frame, and leaves attention where it is.
+func (b *Brain) Recall(f *scene.Frame, s Supervision) (Percept, error) {
+	if !s.Teach || s.Imposed == TM && s.Label != "" {
+		return Percept{}, errors.New("only a box, or that nothing is there, can be taught on a past frame")
+	}
+	return b.settle(&activity{}, true, Input{Frame: f, Supervision: s})
+}
+
+func (b *Brain) settle(a *activity, past bool, in Input) (Percept, error) {
+	if err := b.Check(in.Frame, in.Supervision); err != nil {
+		return a.percept, err
+	}
+	b.tick(a, dn.X{Frame: in.Frame, Past: past}, in)
+	in.Shift = scene.Point{}
+	b.tick(a, dn.X{}, in)
+	return b.tick(a, dn.X{}, in), nil
+}
+
+func (b *Brain) tick(a *activity, x dn.X, in Input) Percept {
+	// Z goes first, since Y's new response takes the place of the one that Z reads.
+	if a.yFresh {
+		b.respond(a)
+	}
+	if a.yFresh = a.x.Frame != nil; a.yFresh {
+		a.y, a.yGiven = b.y.Respond(a.x, a.z, b.alpha), a.z
+		a.yFrame, a.yTaken = a.x.Frame.Number, a.x.Frame.Taken
+	}
+	a.x = x
+	if x.Frame != nil && (x.Frame.Taken-a.emergent.Confirmed).Abs() > linger {
+		a.emergent = dn.Z{}
+	}
+	a.emergent.Box = a.emergent.Box.Moved(in.Shift)
+	a.z = b.impose(a.emergent, in.Supervision)
+	return a.percept
+}
+
+// respond makes Z answer Y.
+func (b *Brain) respond(a *activity) {
+	tm, box, match := b.motors.Respond(a.y, len(b.labels))
+	if given := a.yGiven; given.Teach && (given.LM == dn.Imposed || given.Type == dn.None) {
+		tm, match, a.emergent = given.Type, 1, dn.Z{}
+		if given.LM == dn.Imposed {
+			box = given.Box
+		}
+	}
+	a.percept = Percept{Frame: a.yFrame, Taught: a.y.Taught, Novel: a.y.Recruited}
+	if tm != dn.None {
+		a.percept.Label, a.percept.Box, a.percept.Confidence = b.labels[tm], box, float64(match)
+		a.emergent = dn.Z{TM: dn.Emergent, LM: dn.Emergent, SM: dn.Emergent, Type: tm, Box: box, Confirmed: a.yTaken}
+	}
+}
