@@ -1,0 +1,89 @@
+package sensors
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"wwn/scene"
+)
+
+// How long a source may give nothing before it is closed and opened again.
+const (
+	openWithin  = 15 * time.Second
+	frameWithin = 5 * time.Second
+)
+
+// videoFeed reads a source for ever: it opens it again whenever it ends or fails.
+type videoFeed struct {
+	settings Settings
+	video    *Video
+	abort    context.CancelFunc // kills the video's helper
+
+	born time.Time
+	next int64
+	due  time.Duration // of a file's next frame
+}
+
+// NewFeed returns the feed of a source. A file plays in a loop at its own rate.
+func NewFeed(s Settings) Feed { return &videoFeed{settings: s, born: time.Now()} }
+
+func (v *videoFeed) Read(ctx context.Context, f *scene.Frame) error {
+	looping := v.video != nil && v.settings.Source.IsFile()
+	err := v.read(ctx, f)
+	if looping && (errors.Is(err, io.EOF) || errors.Is(err, ErrCutShort)) {
+		err = v.read(ctx, f)
+	}
+	if errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s gives no more frames", v.settings.Source)
+	} else if err != nil {
+		return err
+	}
+	f.Number, v.next = v.next, v.next+1
+	now := time.Since(v.born)
+	if !v.settings.Source.IsFile() {
+		f.Taken = now - v.settings.Delay()
+		return nil
+	}
+	period := v.video.Time(1)
+	if now > v.due+period { // carry on from here, and do not rush to catch up
+		v.due = now
+	}
+	f.Taken, v.due = v.due, v.due+period
+	return Sleep(ctx, f.Taken-now)
+}
+
+// read returns the source's next frame, opening it first if need be, and closing it on any error.
+func (v *videoFeed) read(ctx context.Context, f *scene.Frame) (err error) {
+	patience := frameWithin
+	if v.video == nil {
+		ctx, v.abort = context.WithCancel(ctx)
+		patience = openWithin
+	}
+	watchdog := time.AfterFunc(patience, v.abort)
+	if v.video == nil {
+		v.video, err = Open(ctx, v.settings)
+	}
+	if err == nil {
+		err = v.video.Read(f)
+	}
+	if !watchdog.Stop() {
+		err = fmt.Errorf("%s gave no frame for %v", v.settings.Source, patience)
+	}
+	if err != nil {
+		_ = v.Close() // the read's error says more
+	}
+	return err
+}
+
+func (v *videoFeed) Close() (err error) {
+	if v.video != nil {
+		err, v.video = v.video.Close(), nil
+	}
+	if v.abort != nil {
+		v.abort()
+	}
+	return err
+}
