@@ -1,0 +1,125 @@
+// The live picture, and the box that a finger draws on it.
+
+/** @import {Box, Preview} from "./robot.js" */
+
+/** A drag shorter than this many CSS pixels either way is a slip. */
+const LEAST_DRAG = 8;
+
+export class Stage {
+  #canvas;
+  /** @type {Preview | undefined} */
+  #shown;
+  /** @type {Box | undefined} While there is one, the picture holds still. */
+  #box;
+  /** @type {{pointer: number, x: number, y: number} | undefined} */
+  #drag;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {{held(caption: Preview["caption"]): void, drawn(box: Box): void, dropped(): void}} listener
+   */
+  constructor(canvas, listener) {
+    this.#canvas = canvas;
+    canvas.onpointerdown = (event) => {
+      if (!this.#shown || this.#drag || event.button !== 0) {
+        return;
+      }
+      canvas.setPointerCapture(event.pointerId);
+      this.#drag = { pointer: event.pointerId, ...this.#place(event) };
+      this.#stretch(event);
+      listener.held(this.#shown.caption);
+    };
+    canvas.onpointermove = (event) => this.#stretch(event);
+    canvas.onpointerup = canvas.onpointercancel = (event) => {
+      const box = this.#stretch(event);
+      if (!box) {
+        return;
+      }
+      this.#drag = undefined;
+      const least = Math.min(box[2] * canvas.clientWidth, box[3] * canvas.clientHeight);
+      event.type === "pointerup" && least >= LEAST_DRAG ? listener.drawn(box) : listener.dropped();
+    };
+    new ResizeObserver(() => this.#paint()).observe(canvas);
+  }
+
+  /** @param {Preview} preview */
+  show(preview) {
+    if (this.#box) {
+      preview.picture.close();
+      return;
+    }
+    this.#shown?.picture.close();
+    this.#shown = preview;
+    this.#canvas.style.setProperty("--aspect", String(preview.picture.width / preview.picture.height));
+    this.#paint();
+  }
+
+  /** Lets the picture move again. */
+  release() {
+    this.#box = this.#drag = undefined;
+    this.#paint();
+  }
+
+  /** @param {PointerEvent} event */
+  #place(event) {
+    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
+    const inside = (/** @type {number} */ v) => Math.min(Math.max(v, 0), 1);
+    return { x: inside((event.clientX - left) / width), y: inside((event.clientY - top) / height) };
+  }
+
+  /** @param {PointerEvent} event */
+  #stretch(event) {
+    if (this.#drag?.pointer !== event.pointerId) {
+      return undefined;
+    }
+    const from = this.#drag;
+    const to = this.#place(event);
+    this.#box = [Math.min(from.x, to.x), Math.min(from.y, to.y), Math.abs(to.x - from.x), Math.abs(to.y - from.y)];
+    this.#paint();
+    return this.#box;
+  }
+
+  #paint() {
+    const canvas = this.#canvas;
+    const pen = canvas.getContext("2d");
+    if (!pen || !this.#shown) {
+      return;
+    }
+    const { picture, caption } = this.#shown;
+    const width = Math.max(Math.round(canvas.clientWidth * devicePixelRatio), 1);
+    const height = Math.round((width * picture.height) / picture.width);
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+    }
+    pen.drawImage(picture, 0, 0, width, height);
+    if (this.#box) {
+      this.#outline(pen, this.#box, "--drawn");
+    } else if (caption.label && caption.box) {
+      this.#outline(pen, caption.box, "--seen", caption.label);
+    }
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Box} box
+   * @param {string} colour a custom property of the style sheet
+   * @param {string} [label]
+   */
+  #outline(pen, box, colour, label) {
+    const { width, height } = this.#canvas;
+    const [x, y, w, h] = [box[0] * width, box[1] * height, box[2] * width, box[3] * height];
+    const unit = devicePixelRatio;
+    pen.strokeStyle = pen.fillStyle = getComputedStyle(this.#canvas).getPropertyValue(colour);
+    pen.lineWidth = 3 * unit;
+    pen.strokeRect(x, y, w, h);
+    if (!label) {
+      return;
+    }
+    pen.font = `600 ${17 * unit}px system-ui, sans-serif`;
+    const [wide, high] = [pen.measureText(label).width + 14 * unit, 26 * unit];
+    const [left, top] = [Math.max(Math.min(x - pen.lineWidth / 2, width - wide), 0), Math.max(y - high, 0)];
+    pen.fillRect(left, top, wide, high);
+    pen.fillStyle = "#06210f";
+    pen.fillText(label, left + 7 * unit, top + 19 * unit);
+  }
+}

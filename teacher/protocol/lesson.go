@@ -1,0 +1,102 @@
+package protocol
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"wwn/scene"
+)
+
+// Saying is a kind of lesson.
+type Saying string
+
+// What a teacher can say.
+const (
+	ThisIs       Saying = ""              // with a label and a box; with neither, nothing of interest is here
+	KeepLearning Saying = "keep-learning" // what you follow is Label
+	NotThat      Saying = "not-that"      // what you claim is nothing; Box, if given, says where
+	LookFor      Saying = "look-for"      // Label; without one, look freely
+	WhatIsThere  Saying = "what-is-there" // at Point
+)
+
+// LongestLabel is the most characters in a label.
+const LongestLabel = 64
+
+// Lesson is one thing that a teacher says.
+type Lesson struct {
+	Request
+	Say   Saying       `json:"say,omitempty"`
+	Label Label        `json:"label"`
+	Box   *scene.Box   `json:"box,omitempty"`
+	Point *scene.Point `json:"point,omitempty"`
+}
+
+// ParseLesson reads and checks a lesson. Even with an error it returns the
+// transaction, if that could be read, so that the error can be answered.
+func ParseLesson(data []byte) (Lesson, error) {
+	var l Lesson
+	var given struct {
+		Request
+		Label json.RawMessage // a missing label is a slip; null is meant
+	}
+	err := decode(data, &given)
+	l.Request = given.Request
+	if err == nil {
+		err = decode(data, &l)
+	}
+	if err != nil {
+		return l, err
+	}
+	if !utf8.Valid(data) || strings.ContainsRune(string(l.Label), utf8.RuneError) {
+		return l, errors.New("it is not UTF-8 text")
+	}
+	l.Say = Saying(strings.ToLower(string(l.Say)))
+	l.Label = Label(norm.NFC.String(strings.TrimSpace(string(l.Label))))
+	switch {
+	case given.Label == nil && (l.Say == ThisIs || l.Say == LookFor):
+		return l, errors.New(`it has no "label": give a name, or null for nothing`)
+	case l.Label == "" && given.Label != nil && string(given.Label) != "null":
+		return l, errors.New(`"label" is blank: give a name, or null for nothing`)
+	}
+	return l, l.check()
+}
+
+func (l Lesson) check() error {
+	switch {
+	case utf8.RuneCountInString(string(l.Label)) > LongestLabel:
+		return fmt.Errorf(`"label" is longer than %d characters`, LongestLabel)
+	case strings.ContainsFunc(string(l.Label), unicode.IsControl):
+		return errors.New(`"label" has a control character in it`)
+	case l.Box != nil && (l.Box.W <= 0 || l.Box.H <= 0):
+		return errors.New(`"box" has no area: it is [x, y, width, height], and the last two are above 0`)
+	case l.Box != nil && max(math.Abs(l.Box.X), math.Abs(l.Box.Y), l.Box.W, l.Box.H) > 3:
+		return errors.New(`"box" seems to be in pixels: give fractions of the frame, from 0 to 1`)
+	case l.Point != nil && !scene.Whole.Contains(*l.Point):
+		return errors.New(`"point" is outside the picture: give fractions of the frame, from 0 to 1`)
+	}
+	switch l.Say {
+	case ThisIs:
+		return need(l.Label == "" || l.Box != nil, `a name needs a "box": [x, y, width, height]`)
+	case KeepLearning:
+		return need(l.Label != "", `"keep-learning" needs a "label"`)
+	case WhatIsThere:
+		return need(l.Point != nil, `"what-is-there" needs a "point": [x, y]`)
+	case NotThat, LookFor:
+		return nil
+	}
+	return fmt.Errorf(`"say" is %q, and must be %q, %q, %q or %q, or left out`, l.Say, KeepLearning, NotThat, LookFor, WhatIsThere)
+}
+
+func need(ok bool, otherwise string) error {
+	if ok {
+		return nil
+	}
+	return errors.New(otherwise)
+}

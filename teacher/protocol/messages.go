@@ -1,0 +1,130 @@
+package protocol
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"strconv"
+	"time"
+
+	"wwn/scene"
+)
+
+// Leases are timed by the robot alone, since neither end's wall clock can be trusted.
+const (
+	WatchLease    = 3 * time.Second
+	PinLease      = 5 * time.Second
+	LearningLease = 800 * time.Millisecond // of KeepLearning
+)
+
+// LargestMessage is the most bytes in a lesson or request.
+const LargestMessage = 4096
+
+// Label is the name of a thing. The empty label, null in JSON, is no thing.
+type Label string
+
+// MarshalJSON implements [json.Marshaler].
+func (l Label) MarshalJSON() ([]byte, error) {
+	if l == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(l))
+}
+
+// Number is a frame's number. It reads 12.0 as 12, since data tools write that.
+type Number int64
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (n *Number) UnmarshalJSON(data []byte) error {
+	v, err := strconv.ParseFloat(string(data), 64)
+	if *n = Number(v); err != nil || v < 0 || float64(*n) != v {
+		return errors.New(`"frame" is a whole number, counting from 0`)
+	}
+	return nil
+}
+
+// Sight is what the robot attends to in one frame.
+type Sight struct {
+	Frame      int64      `json:"frame"`
+	Label      Label      `json:"label"`
+	Box        scene.Box  `json:"box,omitzero"`
+	Confidence float64    `json:"confidence,omitzero"`
+	Pose       scene.Pose `json:"pose,omitzero"` // of the head when the frame was taken; left out at home
+}
+
+// State is what changes seldom.
+type State struct {
+	Boot     string   `json:"boot"` // differs each time the robot starts, and so do its frame numbers
+	Labels   []string `json:"labels"`
+	Goal     Label    `json:"goal"`
+	Pictures bool     `json:"pictures"` // whether previews may go out on this broker
+	Problems []string `json:"problems"` // in plain words
+}
+
+// Request is the part that all messages to the robot share.
+type Request struct {
+	// Transaction is any string or number. The response repeats it.
+	Transaction json.RawMessage `json:"transaction,omitempty"`
+	// Frame is the frame meant; without it, the newest.
+	Frame *Number `json:"frame,omitempty"`
+	// Boot, if given, must be the robot's.
+	Boot string `json:"boot,omitempty"`
+}
+
+// Parse reads the message of any verb. Only a lesson's has more in it than the
+// Request, and the others' may be empty.
+func Parse(verb string, data []byte) (l Lesson, err error) {
+	if verb == VerbLesson {
+		return ParseLesson(data)
+	}
+	if len(data) > 0 {
+		err = decode(data, &l.Request)
+	}
+	if err == nil && verb != VerbWatch && verb != VerbPin {
+		err = fmt.Errorf("there is no request called %q", verb)
+	}
+	return l, err
+}
+
+// Response answers a lesson or request.
+type Response struct {
+	Transaction json.RawMessage `json:"transaction,omitempty"`
+	Status      string          `json:"status"` // "ok" or "error"
+	Error       string          `json:"error,omitempty"`
+	Sight       *Sight          `json:"sight,omitempty"` // the answer to WhatIsThere
+}
+
+// Answer returns the response to a request that ended as err says.
+func (r Request) Answer(err error) Response {
+	if err != nil {
+		return Response{Transaction: r.Transaction, Status: "error", Error: err.Error()}
+	}
+	return Response{Transaction: r.Transaction, Status: "ok"}
+}
+
+// Err is the inverse of Answer.
+func (r Response) Err() error {
+	if r.Status == "ok" {
+		return nil
+	}
+	return errors.New(r.Error)
+}
+
+// decode is json.Unmarshal with a size limit, and errors that speak of the message and not of Go.
+func decode(data []byte, into any) error {
+	if len(data) > LargestMessage {
+		return fmt.Errorf("it is %d bytes long, and %d is the most", len(data), LargestMessage)
+	}
+	err := json.Unmarshal(data, into)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("it is not JSON: %w at character %d", syntax, syntax.Offset)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if wrong.Field == "" {
+			return fmt.Errorf("it is a JSON %s, where an object in { } is needed", wrong.Value)
+		}
+		return fmt.Errorf("%q cannot be a %s", path.Ext("." + wrong.Field)[1:], wrong.Value)
+	}
+	return err
+}

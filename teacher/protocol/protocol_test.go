@@ -1,0 +1,123 @@
+package protocol
+
+import (
+	"bytes"
+	"encoding/json"
+	"image/jpeg"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"wwn/scene"
+)
+
+func TestSightsKeepTheContract(t *testing.T) {
+	for want, sight := range map[string]Sight{
+		`{"frame":14,"label":"mug","box":[0.42,0.3,0.2,0.25],"confidence":0.81}`: {Frame: 14, Label: "mug", Box: scene.Box{X: 0.42, Y: 0.3, W: 0.2, H: 0.25}, Confidence: 0.81},
+		`{"frame":0,"label":null}`: {},
+	} {
+		got, err := json.Marshal(sight)
+		require.NoError(t, err)
+		require.Equal(t, want, string(got))
+	}
+}
+
+func TestBadLessonsNameTheCause(t *testing.T) {
+	for lesson, cause := range map[string]string{
+		``:                                 "not JSON",
+		`{"label": 'mug'}`:                 "not JSON",
+		`[1]`:                              "an object",
+		`{"lable":"mug","box":[0,0,1,1]}`:  `no "label"`,
+		`{"label":"  ","box":[0,0,1,1]}`:   "blank",
+		`{"label":7}`:                      `"label" cannot be a number`,
+		`{"label":"mug"}`:                  `needs a "box"`,
+		`{"label":"a\nb","box":[0,0,1,1]}`: "control character",
+		"{\"label\":\"caf\xe9\",\"box\":[0,0,1,1]}":                   "UTF-8",
+		`{"label":"mug","box":[0.5,0.5,-0.1,0.1]}`:                    "no area",
+		`{"label":"mug","box":[120,80,40,40]}`:                        "pixels",
+		`{"label":"mug","box":[0,0,1]}`:                               "four numbers",
+		`{"frame":-1,"label":null}`:                                   "counting from 0",
+		`{"frame":"3","label":null}`:                                  "a whole number",
+		`{"say":"dance"}`:                                             `"look-for"`,
+		`{"say":"keep-learning"}`:                                     `needs a "label"`,
+		`{"say":"what-is-there","point":[3,0]}`:                       "outside",
+		`{"label":"` + strings.Repeat("é", 65) + `","box":[0,0,1,1]}`: "longer than 64",
+		`{"label":null` + strings.Repeat(" ", LargestMessage) + `}`:   "4096 is the most",
+	} {
+		_, err := ParseLesson([]byte(lesson))
+		require.ErrorContains(t, err, cause, lesson)
+	}
+}
+
+func TestARefusalKeepsItsTransaction(t *testing.T) {
+	l, err := ParseLesson([]byte(`{"box":"?","transaction":7,"label":"mug"}`))
+	require.JSONEq(t, "7", string(l.Answer(err).Transaction))
+	require.ErrorContains(t, l.Answer(err).Err(), "four numbers")
+}
+
+func TestALabelIsOneNameHoweverItWasComposed(t *testing.T) {
+	l, err := ParseLesson([]byte(`{"label":" cafe\u0301 ","box":[0,0,1,1]}`))
+	require.NoError(t, err)
+	require.Equal(t, Label("caf\u00e9"), l.Label)
+}
+
+func TestAnyLessonThatParsesSurvivesBeingSentOn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sent, _ := json.Marshal(Lesson{
+			Say:   rapid.SampledFrom([]Saying{ThisIs, KeepLearning, NotThat, LookFor, WhatIsThere}).Draw(t, "say"),
+			Label: Label(rapid.String().Draw(t, "label")), Box: &scene.Whole, Point: &scene.Point{},
+		})
+		first, err := ParseLesson(sent)
+		if err != nil {
+			return
+		}
+		sent, _ = json.Marshal(first)
+		second, err := ParseLesson(sent)
+		require.NoError(t, err)
+		require.Equal(t, first, second)
+	})
+}
+
+func TestLessonFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "{\"frame\":2,\"label\":null}\n{\"frame\":1,\"label\":\"tässe\",\"box\":[0,0,1,1]}\n"
+	read := func(text string) (lessons []Lesson) {
+		lines, err := ReadLessons(strings.NewReader(text))
+		require.NoError(t, err)
+		for _, l := range lines {
+			lessons = append(lessons, l.Lesson)
+		}
+		return lessons
+	}
+	want := read(clean)
+	require.Equal(t, Label("tässe"), want[0].Label, "in the order of their frames")
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for _, text := range []string{
+		"\uFEFF" + clean, utf16, strings.TrimSpace(clean), strings.ReplaceAll(clean, "\n", "\r\n \r\n"),
+		strings.ReplaceAll(clean, "label", "Label"), strings.ReplaceAll(clean, ":2,", ":2.0,"),
+	} {
+		require.Equal(t, want, read(text), "%q", text)
+	}
+	_, err := ReadLessons(strings.NewReader(clean + "\r\n{\"label\":null}"))
+	require.ErrorContains(t, err, `line 4: it has no "frame"`)
+}
+
+func TestAPreviewIsAJPEGThatBeginsWithItsCaption(t *testing.T) {
+	var f scene.Frame
+	f.Resize(33, 21)
+	preview, err := EncodePreview(&f, Caption{"boot", Sight{Frame: 7}})
+	require.NoError(t, err)
+	require.JSONEq(t, `{"boot":"boot","frame":7,"label":null}`, string(preview[6:4+int(preview[5])]))
+	picture, err := jpeg.Decode(bytes.NewReader(preview))
+	require.NoError(t, err)
+	require.Equal(t, f.Rect, picture.Bounds())
+}
+
+func TestAnIDCannotLeaveItsTopicOrFolder(t *testing.T) {
+	require.NoError(t, ID("Kitchen_2-b").Check())
+	for _, id := range []ID{"", "a/b", "#", "+", "..", "-x", "a\n"} {
+		require.Error(t, id.Check(), id)
+	}
+}
