@@ -1,0 +1,116 @@
+// Package agent joins a brain to a camera, a head and a teacher.
+//
+// An [Agent] is the step that is taken for each frame, and has no clock but the
+// frames'. A [Robot] runs that step live, and [Replay] runs it on a recording.
+package agent
+
+import (
+	"math"
+	"time"
+
+	"wwn/agent/gaze"
+	"wwn/agent/store"
+	"wwn/brain"
+	"wwn/effectors"
+	"wwn/scene"
+	"wwn/sensors"
+	"wwn/teacher/protocol"
+)
+
+// Agent owns a brain. For each frame, call Receive, then Hear with any lessons,
+// then Act. Hear may also come after Act. It is not safe for concurrent use.
+type Agent struct {
+	memory  *store.Memory
+	unsaved bool
+	gaze    *gaze.Gaze
+	across  scene.Degrees
+	history history
+
+	period time.Duration // between the two newest frames
+	place  scene.Point   // where attention last was, in the newest frame
+	shift  scene.Point   // of that place by the head's turn, until the brain has been told
+	looked bool          // the brain has seen the newest frame
+	still  time.Duration // until when the head holds
+
+	goal     string   // the label to look for, if any
+	learning lease    // of "keep learning"
+	handover handover // a thing just taught on a past frame
+}
+
+// New returns an agent that keeps frames for the given time, for lessons that come late.
+func New(m *store.Memory, camera sensors.Settings, head *effectors.Head, keep time.Duration) *Agent {
+	return &Agent{memory: m, gaze: gaze.New(head, camera.Delay()), across: camera.FieldOfView, history: history{keep: keep}, still: math.MinInt64}
+}
+
+// Receive takes over a frame as the newest, and returns one that the caller may reuse.
+func (a *Agent) Receive(f *scene.Frame) (spare *scene.Frame) {
+	now := moment{frame: f, sight: protocol.Sight{Frame: f.Number, Pose: a.gaze.PoseAt(f.Taken).Rounded()}}
+	a.shift, a.looked = scene.Point{}, false
+	if before := a.history.newest(); before != nil {
+		a.period = f.Taken - before.frame.Taken
+		moved := a.carry(a.place, before, &now)
+		a.place, a.shift = moved, scene.Point{X: moved.X - a.place.X, Y: moved.Y - a.place.Y}
+	}
+	return a.history.add(now)
+}
+
+// Act has the brain see the newest frame, unless a lesson has made it, steers the
+// head, and returns what was seen. An error is the head's, and the sight still holds.
+func (a *Agent) Act() (protocol.Sight, error) {
+	now := a.look()
+	sight := now.sight
+	if now.frame.Taken < a.still || sight.Label == "" {
+		return sight, nil
+	}
+	return sight, a.gaze.Follow(a.lens(now).Bearing(sight.Pose, sight.Box.Centre()), now.frame.Taken, a.period)
+}
+
+// look makes sure that the brain has seen the newest frame, under whatever supervision stands.
+func (a *Agent) look() *moment {
+	now := a.history.newest()
+	if a.looked || a.handOver(now) {
+		return now
+	}
+	var standing brain.Supervision
+	if a.learning.covers(now.frame.Taken) {
+		standing = brain.KeepLearning(a.learning.label)
+	} else if a.goal != "" {
+		standing = brain.LookFor(a.goal)
+	}
+	_ = a.see(standing) // its label was checked when it was set
+	return now
+}
+
+// see ticks the brain on the newest frame.
+func (a *Agent) see(s brain.Supervision) error {
+	now := a.history.newest()
+	p, err := a.memory.Brain.See(brain.Input{Frame: now.frame, Shift: a.shift, Supervision: s})
+	if err != nil {
+		return err
+	}
+	a.shift, a.looked = scene.Point{}, true
+	now.sight.Label, now.sight.Box, now.sight.Confidence = protocol.Label(p.Label), p.Box, scene.Round(p.Confidence)
+	if p.Label != "" {
+		a.place = p.Box.Centre()
+	}
+	a.remember(now.frame, p)
+	return nil
+}
+
+// remember notes what a frame has taught.
+func (a *Agent) remember(f *scene.Frame, p brain.Percept) {
+	if p.Taught != (scene.Box{}) {
+		a.unsaved = true
+		a.memory.Album.Add(f, p.Label, p.Taught, p.Novel)
+	}
+}
+
+func (a *Agent) lens(m *moment) scene.Lens { return scene.NewLens(a.across, m.frame.Aspect()) }
+
+// carry returns where a point of one frame is in another, if only the head has moved.
+func (a *Agent) carry(p scene.Point, from, to *moment) scene.Point {
+	if from.sight.Pose == to.sight.Pose {
+		return p
+	}
+	return a.lens(to).Project(to.sight.Pose, a.lens(from).Bearing(from.sight.Pose, p))
+}

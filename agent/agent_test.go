@@ -1,0 +1,277 @@
+package agent
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"wwn/agent/store"
+	"wwn/brain"
+	"wwn/effectors"
+	"wwn/internal/sim"
+	"wwn/scene"
+	"wwn/sensors"
+	"wwn/teacher/protocol"
+)
+
+// world is an agent in the simulated room, unpaced.
+type world struct {
+	testing.TB
+	*Agent
+	room  *sim.Room
+	rig   *sim.Rig
+	spare *scene.Frame
+	sight protocol.Sight
+}
+
+func newWorld(t testing.TB, seed uint64) *world {
+	return worldOf(t, brain.Defaults(), sim.NewRoom(seed))
+}
+
+func worldOf(t testing.TB, s brain.Settings, room *sim.Room) *world {
+	memory, err := store.Newborn(s)
+	require.NoError(t, err)
+	w := &world{TB: t, room: room, spare: &scene.Frame{}}
+	w.rig = sim.NewRig(w.room, 320, 240, sim.Unpaced)
+	w.Agent = New(memory, sensors.Defaults(), effectors.NewHead(effectors.Defaults(), w.rig), KeepFrames)
+	w.run(1)
+	return w
+}
+
+func (w *world) receive() {
+	require.NoError(w, w.rig.Read(w.Context(), w.spare))
+	w.spare = w.Receive(w.spare)
+}
+
+func (w *world) act() {
+	var err error
+	w.sight, err = w.Act()
+	require.NoError(w, err)
+}
+
+func (w *world) run(frames int) {
+	for range frames {
+		w.receive()
+		w.act()
+	}
+}
+
+// say gives a lesson as it would come over the wire.
+func (w *world) say(format string, args ...any) (*protocol.Sight, error) {
+	l, err := protocol.ParseLesson(fmt.Appendf(nil, format, args...))
+	require.NoError(w, err)
+	return w.Hear(l)
+}
+
+func (w *world) must(format string, args ...any) *protocol.Sight {
+	sight, err := w.say(format, args...)
+	require.NoError(w, err)
+	return sight
+}
+
+func (w *world) truth(label string) (scene.Box, scene.Pose) {
+	box, pose, known := w.rig.Truth(w.room.Thing(label), w.history.newest().frame.Number)
+	require.True(w, known)
+	return box, pose
+}
+
+func (w *world) boxJSON(label string) string {
+	box, _ := w.truth(label)
+	text, _ := json.Marshal(box)
+	return string(text)
+}
+
+func (w *world) teachNow(label string) { w.must(`{"label":%q,"box":%s}`, label, w.boxJSON(label)) }
+
+// off returns how far the head truly is from a thing.
+func (w *world) off(label string) scene.Degrees {
+	_, pose := w.truth(label)
+	return pose.Minus(w.room.Thing(label).Path(sim.TimeOf(w.sight.Frame)).Bearing).Length()
+}
+
+// follows runs some frames, in each of which the head must be on the thing.
+func (w *world) follows(label string, frames int) {
+	w.Helper()
+	for range frames {
+		w.run(1)
+		box, _ := w.truth(label)
+		require.EqualValues(w, label, w.sight.Label, "frame %d", w.sight.Frame)
+		require.Greater(w, w.sight.Box.Overlap(box), 0.55, "frame %d", w.sight.Frame)
+		require.Less(w, w.off(label), scene.Degrees(2.5), "frame %d", w.sight.Frame)
+	}
+}
+
+func (w *world) remove(label string) (restore func()) {
+	thing := w.room.Thing(label)
+	path := thing.Path
+	thing.Path = func(time.Duration) sim.Placing { return sim.Placing{} }
+	return func() { thing.Path = path }
+}
+
+func (w *world) learned() []byte {
+	data, err := w.memory.Brain.Snapshot().MarshalBinary()
+	require.NoError(w, err)
+	return data
+}
+
+func TestOneBoxIsEnoughToFollowAnyThing(t *testing.T) {
+	for seed, label := range []string{"fish", "kite", "owl", "ball"} {
+		w := newWorld(t, uint64(seed))
+		w.teachNow(label)
+		w.run(20)
+		w.follows(label, 300)
+	}
+}
+
+func TestTheHeadHoldsForALesson(t *testing.T) {
+	w := newWorld(t, 1)
+	for range 15 {
+		w.teachNow("kite")
+		w.run(2)
+	}
+	_, pose := w.truth("kite")
+	require.Zero(t, pose)
+	require.EqualValues(t, "kite", w.sight.Label)
+}
+
+func TestWithTheThingGoneItSeesNothingAndStaysPut(t *testing.T) {
+	w := newWorld(t, 1)
+	w.teachNow("fish")
+	w.run(40)
+	restore := w.remove("fish")
+	w.run(15)
+	_, before := w.truth("owl")
+	for range 60 {
+		w.run(1)
+		require.Empty(t, w.sight.Label)
+	}
+	_, after := w.truth("owl")
+	require.Less(t, after.Minus(before).Length(), scene.Degrees(0.01))
+	restore()
+	w.run(20)
+	w.follows("fish", 10)
+}
+
+func TestALateLessonTeachesTheFrameThatWasSeen(t *testing.T) {
+	w := newWorld(t, 1)
+	w.teachNow("fish")
+	w.run(30)
+	frame, box := w.sight.Frame, w.boxJSON("ball")
+	require.NoError(t, w.history.pin(new(protocol.Number(frame))))
+	w.follows("fish", 100)
+	_, err := w.say(`{"frame":%d,"label":"ball","box":%s}`, frame+1, box)
+	require.ErrorContains(t, err, "is gone")
+	_, err = w.say(`{"frame":%d,"label":"ball","box":%s}`, frame+1000, box)
+	require.ErrorContains(t, err, "yet to come")
+
+	w.must(`{"frame":%d,"label":"ball","box":%s}`, frame, box)
+	w.run(20)
+	w.follows("ball", 40)
+	_, err = w.say(`{"frame":%d,"label":"ball","box":%s}`, frame, box)
+	require.ErrorContains(t, err, "is gone", "the pin's lease has run out")
+}
+
+func TestLookForChoosesAndNeverTeaches(t *testing.T) {
+	w := newWorld(t, 1)
+	w.teachNow("owl")
+	w.teachNow("fish")
+	before := w.learned()
+	w.run(20)
+	w.follows("fish", 5)
+	w.must(`{"say":"look-for","label":"owl"}`)
+	w.run(20)
+	w.follows("owl", 5)
+	w.remove("owl")
+	w.run(3)
+	for range 30 {
+		w.run(1)
+		require.Empty(t, w.sight.Label, "neither the wall nor the fish is the owl")
+	}
+	w.must(`{"say":"look-for","label":null}`)
+	w.run(20)
+	w.follows("fish", 5)
+	require.Equal(t, before, w.learned())
+	_, err := w.say(`{"say":"look-for","label":"unicorn"}`)
+	require.ErrorContains(t, err, `"unicorn" has not been taught`)
+}
+
+func TestWhatIsThere(t *testing.T) {
+	w := newWorld(t, 1)
+	w.teachNow("owl")
+	w.teachNow("fish")
+	w.run(5)
+	before := w.learned()
+	for thing, want := range map[string]protocol.Label{"owl": "owl", "fish": "fish", "kite": ""} {
+		box, _ := w.truth(thing)
+		require.Equal(t, want, w.must(`{"say":"what-is-there","point":[%v,%v]}`, box.Centre().X, box.Centre().Y).Label)
+	}
+	require.Equal(t, before, w.learned())
+}
+
+func TestNotThatLetsGoUntilItIsTaughtAgain(t *testing.T) {
+	for _, lesson := range []string{`{"say":"not-that"}`, `{"say":"not-that","frame":26}`, `{"label":null}`} {
+		w := newWorld(t, 1)
+		w.teachNow("fish")
+		w.run(30)
+		w.must("%s", lesson)
+		for range 15 {
+			w.run(1)
+			require.Empty(t, w.sight.Label, lesson)
+		}
+		_, err := w.say(`{"say":"not-that"}`)
+		require.ErrorContains(t, err, "nothing was claimed")
+		w.teachNow("fish")
+		w.run(15)
+		w.follows("fish", 30)
+	}
+}
+
+func TestTheNewerOfTwoNamesForOneThingWins(t *testing.T) {
+	w := newWorld(t, 1)
+	w.must(`{"label":"fsih","box":%s}`, w.boxJSON("fish"))
+	w.run(30)
+	w.teachNow("fish")
+	w.run(15)
+	w.follows("fish", 200)
+}
+
+func TestKeepLearningLearnsNewViewsWhileRenewed(t *testing.T) {
+	w := newWorld(t, 1)
+	_, err := w.say(`{"say":"keep-learning","label":"fish"}`)
+	require.ErrorContains(t, err, "nothing is being followed")
+	w.teachNow("fish")
+	w.run(20)
+	fish, began := w.room.Thing("fish"), w.sight.Frame
+	path := fish.Path
+	fish.Path = func(at time.Duration) sim.Placing {
+		p := path(at)
+		p.Roll += scene.Degrees(30 * (at - sim.TimeOf(began)).Seconds())
+		return p
+	}
+	for range 12 {
+		w.must(`{"say":"keep-learning","label":"fish"}`)
+		w.run(10)
+		require.EqualValues(t, "fish", w.sight.Label)
+	}
+	neurons, _ := w.memory.Brain.Neurons()
+	require.Greater(t, neurons, 1)
+	w.run(sim.Rate)
+	lapsed := w.learned()
+	w.run(10)
+	require.Equal(t, lapsed, w.learned())
+}
+
+func TestKeepLearningDoesNotLearnTheWall(t *testing.T) {
+	w := newWorld(t, 1)
+	w.teachNow("fish")
+	w.run(20)
+	w.remove("fish")
+	w.run(3)
+	before := w.learned()
+	w.must(`{"say":"keep-learning","label":"fish"}`)
+	w.run(20)
+	require.Equal(t, before, w.learned())
+}

@@ -1,0 +1,44 @@
+package agent
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"wwn/configs"
+	"wwn/internal/demo"
+	"wwn/internal/sim"
+	"wwn/scene"
+)
+
+func TestTheFixedKindFollowsAfterItsSweeps(t *testing.T) {
+	s := configs.Defaults()
+	require.NoError(t, s.Read("../configs/fixed.toml"))
+	room := sim.NewRoom(sim.UsualSeed)
+	course := demo.Sweeps(room)
+	w := worldOf(t, s.Brain.Settings, room)
+	for thing, last := course.Subject(0); !last; thing, last = course.Subject(w.sight.Frame) {
+		if thing != nil {
+			w.teachNow(thing.Label)
+		}
+		w.run(1)
+	}
+	named := 0
+	for range 900 {
+		w.run(1)
+		require.Less(t, w.off("fish"), scene.Degrees(4), "frame %d", w.sight.Frame)
+		if w.sight.Label == "fish" {
+			named++
+		}
+	}
+	require.Greater(t, named, 855)
+
+	w.remove("fish")
+	w.run(15)
+	for range 30 {
+		w.run(1)
+		require.Empty(t, w.sight.Label)
+	}
+	_, err := w.say(`{"label":"corner","box":[0,0,0.15,0.2]}`)
+	require.ErrorContains(t, err, "off the fovea")
+}

@@ -1,0 +1,101 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"wwn/scene"
+	"wwn/teacher/protocol"
+)
+
+const (
+	// KeepFrames is how long a live robot keeps a frame that nobody has pinned.
+	KeepFrames = 2 * time.Second
+	mostPixels = 64 << 20 // in kept frames; only cameras above 1280 x 720 at 30 a second reach it
+	mostPins   = 16
+)
+
+// moment is a frame with what was seen in it.
+type moment struct {
+	frame *scene.Frame
+	sight protocol.Sight
+}
+
+type pin struct {
+	moment
+	until time.Duration
+}
+
+// history holds the recent frames and the pinned ones. Pointers into it are valid until the next add.
+type history struct {
+	keep    time.Duration
+	moments []moment // oldest first
+	pins    []pin
+}
+
+// add makes m the newest, and returns a frame that is no longer kept.
+func (h *history) add(m moment) (spare *scene.Frame) {
+	h.moments = append(h.moments, m)
+	for len(h.moments) > 1 && (m.frame.Taken-h.moments[0].frame.Taken >= h.keep || len(h.moments)*len(m.frame.Y) > mostPixels) {
+		spare = h.moments[0].frame
+		h.moments = slices.Delete(h.moments, 0, 1)
+	}
+	h.pins = slices.DeleteFunc(h.pins, func(p pin) bool { return p.until < m.frame.Taken })
+	if spare == nil {
+		spare = &scene.Frame{}
+	}
+	return spare
+}
+
+func (h *history) newest() *moment {
+	if len(h.moments) == 0 {
+		return nil
+	}
+	return &h.moments[len(h.moments)-1]
+}
+
+// find returns the moment of the given frame, or the newest if none is given.
+func (h *history) find(asked *protocol.Number) (*moment, error) {
+	newest, number := h.newest(), (*int64)(asked)
+	switch {
+	case newest == nil:
+		return nil, errors.New("the camera has given no frame yet")
+	case number == nil:
+		return newest, nil
+	case *number > newest.frame.Number:
+		return nil, fmt.Errorf("frame %d is yet to come: the newest is %d", *number, newest.frame.Number)
+	}
+	if i := slices.IndexFunc(h.moments, func(m moment) bool { return m.frame.Number == *number }); i >= 0 {
+		return &h.moments[i], nil
+	}
+	if i := h.pinned(*number); i >= 0 {
+		return &h.pins[i].moment, nil
+	}
+	return nil, fmt.Errorf("frame %d is gone: the robot has frames from %d to %d, and those that are pinned", *number, h.moments[0].frame.Number, newest.frame.Number)
+}
+
+func (h *history) pinned(number int64) int {
+	return slices.IndexFunc(h.pins, func(p pin) bool { return p.frame.Number == number })
+}
+
+// pin keeps a frame for one more lease.
+func (h *history) pin(number *protocol.Number) error {
+	m, err := h.find(number)
+	if err != nil {
+		return err
+	}
+	until := h.newest().frame.Taken + protocol.PinLease
+	if i := h.pinned(m.frame.Number); i >= 0 {
+		h.pins[i].until = until
+		return nil
+	}
+	if len(h.pins) == mostPins {
+		return fmt.Errorf("%d frames are pinned already: try again in a few seconds", mostPins)
+	}
+	kept := moment{&scene.Frame{}, m.sight}
+	kept.frame.Copy(m.frame)
+	h.pins = append(h.pins, pin{kept, until})
+	return nil
+}

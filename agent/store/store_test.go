@@ -1,0 +1,143 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+	"image/jpeg"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/image/draw"
+	"pgregory.net/rapid"
+
+	"wwn/brain"
+	"wwn/internal/sim"
+	"wwn/scene"
+)
+
+var room = sim.NewRoom(1)
+
+func film(t testing.TB, frames int, each func(f *scene.Frame, owl scene.Box)) {
+	rig, f := sim.NewRig(room, 320, 240, sim.Unpaced), &scene.Frame{}
+	for range frames {
+		require.NoError(t, rig.Read(t.Context(), f))
+		box, _, _ := rig.Truth(room.Thing("owl"), f.Number)
+		each(f, box)
+	}
+}
+
+func taught(t testing.TB, frames int) *Memory {
+	m, err := Newborn(brain.Defaults())
+	require.NoError(t, err)
+	film(t, frames, func(f *scene.Frame, owl scene.Box) {
+		p, err := m.Brain.See(brain.Input{Frame: f, Supervision: brain.ThisIs("owl", owl)})
+		require.NoError(t, err)
+		m.Album.Add(f, p.Label, p.Taught, p.Novel)
+	})
+	return m
+}
+
+func encoded(t testing.TB, m *Memory) []byte {
+	data, err := m.Snapshot().encode()
+	require.NoError(t, err)
+	return data
+}
+
+func TestASavedBrainOpensWhole(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new folder", "brain")
+	file, newborn, err := Open(path, brain.Defaults())
+	require.NoError(t, err)
+	require.Empty(t, newborn.Brain.Labels())
+	m := taught(t, 30)
+	require.NoError(t, file.Save(m.Snapshot()))
+
+	_, _, err = Open(path, brain.Defaults())
+	require.ErrorContains(t, err, "in use by another wwn")
+	require.NoError(t, file.Close())
+
+	back, err := Read(path, brain.Defaults())
+	require.NoError(t, err)
+	require.Equal(t, encoded(t, m), encoded(t, back))
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	require.Equal(t, os.FileMode(0o600), info.Mode().Perm(), "it holds pictures")
+}
+
+func TestAFileThatDoesNotOpenIsLeftAlone(t *testing.T) {
+	good := encoded(t, taught(t, 1))
+	newer := bytes.Clone(good)
+	binary.LittleEndian.PutUint32(newer[len(magic):], version+1)
+	for want, data := range map[error][]byte{ErrNewer: newer, ErrDamaged: good[:len(good)/2], ErrForeign: []byte("my thesis")} {
+		path := filepath.Join(t.TempDir(), "brain")
+		require.NoError(t, os.WriteFile(path, data, 0o600))
+		file, _, err := Open(path, brain.Defaults())
+		require.ErrorIs(t, err, want)
+		require.Nil(t, file)
+		after, _ := os.ReadFile(path)
+		require.Equal(t, data, after)
+	}
+}
+
+func TestAnyFlippedBitOrCutIsNoticed(t *testing.T) {
+	good := encoded(t, taught(t, 1))
+	rapid.Check(t, func(t *rapid.T) {
+		data, at := bytes.Clone(good), rapid.IntRange(0, len(good)-1).Draw(t, "at")
+		if data[at] ^= 1 << rapid.IntRange(0, 7).Draw(t, "bit"); rapid.Bool().Draw(t, "cut") {
+			data = data[:at]
+		}
+		_, err := decode(data, brain.Defaults())
+		require.Error(t, err)
+	})
+}
+
+func TestAFailedSaveKeepsTheOldFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "brain")
+	file, _, err := Open(path, brain.Defaults())
+	require.NoError(t, err)
+	defer file.Close()
+	old := taught(t, 1)
+	require.NoError(t, file.Save(old.Snapshot()))
+	require.NoError(t, os.Mkdir(path+".new", 0o700))
+	require.ErrorContains(t, file.Save(taught(t, 2).Snapshot()), "could not be saved")
+	after, _ := os.ReadFile(path)
+	require.Equal(t, encoded(t, old), after)
+}
+
+func TestTheAlbumIsBoundedAndKeepsNovelViews(t *testing.T) {
+	var a Album
+	film(t, 1, func(f *scene.Frame, owl scene.Box) {
+		a.Add(f, "other", owl, false)
+		for i := range 200 {
+			f.Taken += photoInterval
+			a.Add(f, "owl", owl, i%20 == 0)
+		}
+	})
+	count := map[any]int{}
+	for _, p := range a.Photos() {
+		count[p.Label]++
+		count[p.Novel]++
+	}
+	require.Equal(t, []int{1, photosEach, 10}, []int{count["other"], count["owl"], count[true]})
+}
+
+func TestTheAlbumAloneCanTeachANewBrain(t *testing.T) {
+	pupil, err := brain.New(brain.Defaults())
+	require.NoError(t, err)
+	for _, photo := range taught(t, 40).Album.Photos() {
+		picture, err := jpeg.Decode(bytes.NewReader(photo.JPEG))
+		require.NoError(t, err)
+		canvas, c, b := image.NewRGBA(image.Rect(0, 0, 320, 240)), photo.Covers, photo.Box
+		draw.BiLinear.Scale(canvas, image.Rect(int(320*c[0]), int(240*c[1]), int(320*(c[0]+c[2])), int(240*(c[1]+c[3]))), picture, picture.Bounds(), draw.Src, nil)
+		var f scene.Frame
+		f.Set(canvas)
+		_, err = pupil.Recall(&f, brain.ThisIs(photo.Label, scene.Box{X: b[0], Y: b[1], W: b[2], H: b[3]}))
+		require.NoError(t, err)
+	}
+	film(t, 80, func(f *scene.Frame, owl scene.Box) {
+		p, _ := pupil.See(brain.Input{Frame: f})
+		require.Greater(t, p.Box.Overlap(owl), 0.6, "frame %d", f.Number)
+	})
+}

@@ -1,0 +1,119 @@
+package configs
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// largestFile is hundreds of times the size of a file that sets everything.
+const largestFile = 1 << 20
+
+// Read sets what a file sets. Errors name the line and the key.
+func (s *Settings) Read(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(transform.NewReader(io.LimitReader(file, largestFile+1), unicode.BOMOverride(transform.Nop)))
+	if read, _ := file.Seek(0, io.SeekCurrent); err == nil && max(read, int64(len(text))) > largestFile {
+		err = fmt.Errorf("%s is over a megabyte, so it is not a settings file", path)
+	}
+	if err != nil {
+		return err
+	}
+	brainBefore := s.Brain.File
+	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(s); err != nil {
+		return explain(path, text, err)
+	}
+	if s.Brain.File != brainBefore && s.Brain.File != "" && !filepath.IsAbs(s.Brain.File) {
+		s.Brain.File = filepath.Join(filepath.Dir(path), s.Brain.File) // the same brain, wherever wwn is started
+	}
+	var errs []error
+	keys := keysOf(text)
+	for _, f := range s.faults() {
+		i := slices.IndexFunc(keys, func(k key) bool { return strings.EqualFold(k.name, f.key) })
+		errs = append(errs, located(path, keys[max(i, 0)].line, f.key, f.reason))
+	}
+	return errors.Join(errs...)
+}
+
+func located(path string, line int, key, reason string) error {
+	if key != "" {
+		reason = key + ": " + reason
+	}
+	return fmt.Errorf("%s, line %d: %s", path, line, reason)
+}
+
+// explain puts the decoder's error in terms of the file.
+func explain(path string, text []byte, err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		var errs []error
+		for _, e := range unknown.Errors {
+			line, _ := e.Position()
+			errs = append(errs, located(path, line, strings.Join(e.Key(), "."), "there is no such setting"))
+		}
+		return errors.Join(errs...)
+	}
+	bad, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	line, _ := bad.Position()
+	name, reason := strings.Join(bad.Key(), "."), strings.TrimPrefix(bad.Error(), "toml: ")
+	if given, _, mismatch := strings.Cut(reason, " into "); mismatch {
+		reason = "it cannot be a" + strings.TrimPrefix(given, "cannot decode") + ": text goes in quotes, and numbers, true and false do not"
+	} else if name == "" {
+		reason = "this is not TOML: " + reason
+	}
+	for _, k := range keysOf(text) {
+		if k.line == line {
+			name = k.name
+		}
+	}
+	return located(path, line, name, reason)
+}
+
+type key struct {
+	name string // with its table, as in "camera.width"
+	line int
+}
+
+// keysOf returns where each key is set, after a blank one for line 1.
+func keysOf(text []byte) []key {
+	keys := []key{{line: 1}}
+	var parser unstable.Parser
+	var walk func(n *unstable.Node, table string) string
+	walk = func(n *unstable.Node, name string) string {
+		for parts := n.Key(); parts.Next(); {
+			name = strings.TrimPrefix(name+"."+string(parts.Node().Data), ".")
+			keys = append(keys, key{name, parser.Shape(parts.Node().Raw).Start.Line})
+		}
+		if n.Kind == unstable.KeyValue && n.Value().Kind == unstable.InlineTable {
+			for inner := n.Value().Children(); inner.Next(); {
+				walk(inner.Node(), name)
+			}
+		}
+		return name
+	}
+	parser.Reset(text)
+	for table := ""; parser.NextExpression(); {
+		if n := parser.Expression(); n.Kind == unstable.KeyValue {
+			walk(n, table)
+		} else {
+			table = walk(n, "")
+		}
+	}
+	return keys
+}

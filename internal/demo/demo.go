@@ -1,0 +1,73 @@
+// Package demo is the scripted teacher of the simulated room. It knows where
+// things are, as a person would by looking, and teaches only over MQTT.
+package demo
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"wwn/internal/sim"
+	"wwn/teacher/client"
+	"wwn/teacher/protocol"
+	"wwn/teacher/session"
+)
+
+// star is the label of the thing that the robot ends up following.
+const star = "fish"
+
+// Course is what the teacher teaches.
+type Course struct {
+	Opening, Closing string // what to tell the person who is watching
+	// Subject returns the thing to teach in a frame, if any, and whether that is the last lesson.
+	Subject func(frame int64) (thing *sim.Thing, last bool)
+}
+
+// OneBox returns the course for the shared kind of brain: a single lesson.
+func OneBox(room *sim.Room) Course {
+	return Course{
+		Opening: "A scripted teacher draws one box round the " + star + ", and the robot follows it.",
+		Closing: "Open the page, and drag a box round something else to teach it.",
+		Subject: func(int64) (*sim.Thing, bool) { return room.Thing(star), true },
+	}
+}
+
+// Give teaches the course to a robot, unless it knows it already.
+func (c Course) Give(ctx context.Context, broker session.Address, id protocol.ID, rig *sim.Rig) error {
+	var first atomic.Pointer[protocol.State]
+	frames := make(chan int64, 8)
+	robot, err := client.Dial(broker, id, client.Handlers{
+		State: func(s protocol.State) { first.CompareAndSwap(nil, &s) },
+		Sight: func(s protocol.Sight) {
+			select {
+			case frames <- s.Frame:
+			default:
+			}
+		},
+	})
+	if err != nil {
+		return err
+	}
+	defer robot.Close()
+	for {
+		var frame int64
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case frame = <-frames:
+		}
+		if state := first.Load(); state == nil {
+			continue
+		} else if slices.Contains(state.Labels, star) {
+			return nil
+		}
+		thing, last := c.Subject(frame)
+		if thing != nil {
+			box, _, _ := rig.Truth(thing, frame)
+			_, err = robot.Teach(ctx, protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(frame))}, Label: protocol.Label(thing.Label), Box: &box})
+		}
+		if last || err != nil {
+			return err
+		}
+	}
+}
