@@ -1,0 +1,68 @@
+version: "2"
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [wwn]
+
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, exhaustive, gocognit, gocritic, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    errcheck:
+      exclude-functions: ["(*github.com/coder/websocket.Conn).CloseNow"]
+    exhaustive:
+      default-signifies-exhaustive: true
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports run one way: docs/architecture.md has the table. Tests may use any package.
+    depguard:
+      rules:
+        scene:
+          files: ["**/scene/**", "!$test"]
+          deny: [{ pkg: wwn/, desc: scene is the leaf }]
+        brain:
+          files: ["**/brain/**", "!$test"]
+          list-mode: lax
+          allow: [wwn/brain, wwn/scene]
+          deny:
+            - { pkg: wwn/, desc: the brain imports only itself and scene }
+            - { pkg: os, desc: the brain has no file }
+            - { pkg: net, desc: the brain has no socket }
+            - { pkg: log, desc: the brain has no log }
+        sensors:
+          files: ["**/sensors/**", "!$test"]
+          list-mode: lax
+          allow: [wwn/sensors, wwn/scene]
+          deny: [{ pkg: wwn/, desc: sensors import only themselves and scene }]
+        effectors:
+          files: ["**/effectors/**", "!$test"]
+          list-mode: lax
+          allow: [wwn/effectors, wwn/scene]
+          deny: [{ pkg: wwn/, desc: effectors import only themselves and scene }]
+        teacher:
+          files: ["**/teacher/**", "!**/teacher/page/**", "!$test"]
+          list-mode: lax
+          allow: [wwn/teacher/protocol, wwn/teacher/session, wwn/scene]
+          deny: [{ pkg: wwn/, desc: the two ends of the protocol share only protocol and session }]
+        page:
+          files: ["**/teacher/page/**", "!$test"]
+          list-mode: lax
+          allow: [wwn/teacher/client, wwn/teacher/protocol, wwn/teacher/session, wwn/scene]
+          deny: [{ pkg: wwn/, desc: the page is an MQTT client with no other line to the robot }]
+        agent:
+          files: ["**/agent/**", "!$test"]
+          list-mode: lax
+          allow: [wwn/agent, wwn/brain, wwn/effectors, wwn/sensors, wwn/scene, wwn/teacher/link, wwn/teacher/protocol]
+          deny: [{ pkg: wwn/, desc: "the agent joins brain, sensors, effectors and link, and knows nothing else" }]
+        configs:
+          files: ["**/configs/**", "!$test"]
+          list-mode: lax
+          allow: [wwn/brain, wwn/effectors, wwn/sensors, wwn/internal/loopback, wwn/teacher/protocol, wwn/teacher/session]
+          deny: [{ pkg: wwn/, desc: configs imports only the settings types that it fills }]

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"wwn/agent"
+	"wwn/configs"
+	"wwn/effectors"
+	"wwn/internal/annotate"
+	"wwn/scene"
+	"wwn/sensors"
+	"wwn/teacher/protocol"
+)
+
+type replayCommand struct {
+	Video    string `arg:"" help:"A .y4m file, or with wwn-opencv any video file."`
+	Lessons  string `placeholder:"FILE" help:"Lessons, one JSON object on each line."`
+	ReadOnly bool   `help:"Leave the brain file as it is."`
+	Annotate string `placeholder:"FILE" help:"Also write the video with its sights drawn on: .y4m, or with wwn-opencv .mp4, .mov, .mkv or .avi."`
+	brainFlags
+}
+
+func (c *replayCommand) Run(ctx context.Context) (err error) {
+	s := configs.Defaults()
+	if err := c.apply(&s); err != nil {
+		return err
+	}
+	s.Camera.Source, s.Brain.File = sensors.Source(c.Video), c.Brain // never a live robot's brain unasked
+	if err := c.checkPaths(); err != nil {
+		return err
+	}
+	lessons, err := readLessons(c.Lessons)
+	if err != nil {
+		return err
+	}
+	video, err := sensors.Open(ctx, s.Camera)
+	if err != nil {
+		return err
+	}
+	defer video.Close()
+	file, memory, err := openBrain(s.Brain, c.ReadOnly)
+	if err != nil {
+		return err
+	}
+	record, finish, err := c.recorder(context.WithoutCancel(ctx), video)
+	if err != nil {
+		return err
+	}
+
+	// No bar on a terminal that the sights are filling.
+	out, bar := bufio.NewWriter(os.Stdout), progress(video.Frames, "frames", !isTerminal(os.Stdout))
+	sights := json.NewEncoder(out)
+	sights.SetEscapeHTML(false)
+	replay := agent.Replay{
+		Agent: agent.New(memory, s.Camera, effectors.NewHead(s.Head, nil), 0), Lessons: lessons,
+		Saw: func(f *scene.Frame, sight protocol.Sight) error {
+			_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
+			return errors.Join(sights.Encode(sight), record(f, sight))
+		},
+		Refused: func(l protocol.Line, why error) {
+			_ = bar.Clear()
+			fmt.Fprintf(os.Stderr, "wwn: warning: %s, line %d: not learned: %v\n", c.Lessons, l.Number, why)
+		},
+	}
+	err = errors.Join(replay.Run(ctx, video), bar.Finish(), finish())
+	if file != nil { // what was learned is kept even if the replay was cut short
+		if _, missing := os.Stat(c.Brain); replay.Agent.Learned() || missing != nil {
+			err = errors.Join(err, file.Save(memory.Snapshot()))
+		}
+		err = errors.Join(err, file.Close())
+	}
+	return errors.Join(err, out.Flush())
+}
+
+// checkPaths refuses what would never end, or would destroy an input.
+func (c *replayCommand) checkPaths() error {
+	if !sensors.Source(c.Video).IsFile() {
+		return errors.New("replay takes a video file: for a camera or a stream, use wwn run")
+	}
+	if output, err := os.Stat(c.Annotate); err == nil {
+		for _, path := range []string{c.Video, c.Lessons, c.Brain, c.Config} {
+			if input, err := os.Stat(path); err == nil && os.SameFile(input, output) {
+				return fmt.Errorf("--annotate would overwrite %s: give it another name", path)
+			}
+		}
+	}
+	return nil
+}
+
+// recorder returns the functions that add a frame to the annotated video, and complete it.
+func (c *replayCommand) recorder(ctx context.Context, video *sensors.Video) (func(*scene.Frame, protocol.Sight) error, func() error, error) {
+	if c.Annotate == "" {
+		return func(*scene.Frame, protocol.Sight) error { return nil }, func() error { return nil }, nil
+	}
+	painter, err := annotate.New(video.Height)
+	if err != nil {
+		return nil, nil, err
+	}
+	recording, err := sensors.Record(ctx, c.Annotate, video.Rate)
+	if err != nil {
+		return nil, nil, err
+	}
+	return func(f *scene.Frame, sight protocol.Sight) error { return recording.Write(painter.Paint(f, sight)) }, recording.Close, nil
+}
+
+func readLessons(path string) ([]protocol.Line, error) {
+	if path == "" {
+		return nil, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	lessons, err := protocol.ReadLessons(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s, %w", path, err)
+	}
+	return lessons, nil
+}

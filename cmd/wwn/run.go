@@ -1,0 +1,36 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"wwn/configs"
+	"wwn/effectors"
+	"wwn/internal/sim"
+	"wwn/sensors"
+)
+
+type runCommand struct {
+	Camera sensors.Source `placeholder:"SRC" help:"A USB camera's number or device, a stream's URL, a video file to play in a loop, or sim (default: 0)."`
+	Head   effectors.Kind `placeholder:"KIND" help:"The pan/tilt head: none, or sim with the sim camera (default: none)."`
+	liveFlags
+}
+
+func (c *runCommand) Run(ctx context.Context) error {
+	s := configs.Defaults()
+	if err := c.apply(&s); err != nil {
+		return err
+	}
+	s.Camera.Source, s.Head.Kind = cmp.Or(c.Camera, s.Camera.Source), cmp.Or(c.Head, s.Head.Kind)
+	if s.Brain.File == "" {
+		folder, err := os.UserConfigDir()
+		if err != nil {
+			return fmt.Errorf("there is nowhere to keep the brain (%w): name a file with --brain", err)
+		}
+		s.Brain.File = filepath.Join(folder, "wwn", string(s.ID)+".brain")
+	}
+	return live(ctx, s, func() *sim.Room { return sim.NewRoom(sim.UsualSeed) }, nil)
+}

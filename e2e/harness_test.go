@@ -1,0 +1,150 @@
+// Package e2e tests the built program through real parts: a broker, a browser, OpenCV and an emulated Arm core.
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"wwn/internal/needs"
+	"wwn/teacher/session"
+)
+
+// patience is how long a test waits for what should take a moment. It is no speed target.
+const patience = 30 * time.Second
+
+var wwn string // the built program
+
+func TestMain(m *testing.M) {
+	folder, err := os.MkdirTemp("", "wwn-e2e")
+	if err == nil {
+		wwn = filepath.Join(folder, "wwn")
+		err = goCommand("build", "-o", wwn, "./cmd/wwn")
+	}
+	if err != nil {
+		fmt.Println(err)
+		os.Exit(1)
+	}
+	defer os.RemoveAll(folder)
+	m.Run()
+}
+
+func goCommand(args ...string) error {
+	cmd := exec.Command("go", args...)
+	cmd.Dir = ".."
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("go %v: %w\n%s", args, err, out)
+	}
+	return nil
+}
+
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(10 * time.Millisecond) {
+		require.True(t, time.Now().Before(deadline), "still waiting for: %s", what)
+	}
+}
+
+// process is a program that runs until it is stopped or the test ends.
+type process struct {
+	cmd  *exec.Cmd
+	wait func() error
+
+	mu     sync.Mutex
+	output bytes.Buffer
+}
+
+func start(t *testing.T, program string, args ...string) *process {
+	p := &process{cmd: exec.CommandContext(t.Context(), program, args...)}
+	p.cmd.Stdout, p.cmd.Stderr, p.wait = p, p, sync.OnceValue(p.cmd.Wait)
+	p.cmd.Env = append(os.Environ(), "HOME="+t.TempDir(), "XDG_CONFIG_HOME=")
+	require.NoError(t, p.cmd.Start())
+	t.Cleanup(func() {
+		if _ = p.wait(); t.Failed() {
+			t.Logf("%s printed:\n%s", filepath.Base(program), p)
+		}
+	})
+	return p
+}
+
+func (p *process) Write(data []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.Write(data)
+}
+
+func (p *process) String() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.String()
+}
+
+// printed waits for a pattern in the output, and returns its last group.
+func (p *process) printed(t *testing.T, pattern string) string {
+	t.Helper()
+	var groups []string
+	eventually(t, pattern, func() bool {
+		groups = regexp.MustCompile(pattern).FindStringSubmatch(p.String())
+		return groups != nil
+	})
+	return groups[len(groups)-1]
+}
+
+func (p *process) stop(signal os.Signal) error {
+	if err := p.cmd.Process.Signal(signal); err != nil {
+		return err
+	}
+	return p.wait()
+}
+
+// robot is a running wwn.
+type robot struct {
+	*process
+	page   string
+	broker session.Address
+}
+
+// startRobot runs a live command on free ports, with the given lines as its settings.
+func startRobot(t *testing.T, settings string, args ...string) *robot {
+	config := write(t, "wwn.toml", "teacher.broker_listen = ':0'\nteacher.listen = ':0'\n"+settings)
+	p := start(t, wwn, append(args, "--config", config)...)
+	return &robot{p, p.printed(t, `Page: +(\S+)\n`), session.Address(p.printed(t, `Broker: +(\S+),`))}
+}
+
+func write(t *testing.T, name, text string) string {
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func freeAddress(t *testing.T) string {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer l.Close()
+	return l.Addr().String()
+}
+
+func startMosquitto(t *testing.T, address string) *process {
+	host, port, _ := net.SplitHostPort(address)
+	p := start(t, needs.Program(t, "mosquitto"), "-c", write(t, "mosquitto.conf", fmt.Sprintf("listener %s %s\nallow_anonymous true\n", port, host)))
+	p.printed(t, "running")
+	return p
+}
+
+// run runs wwn to its end.
+func run(t *testing.T, args ...string) (stdout, stderr string, err error) {
+	var out, errs bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), wwn, args...)
+	cmd.Stdout, cmd.Stderr, cmd.Env = &out, &errs, append(os.Environ(), "HOME="+t.TempDir(), "XDG_CONFIG_HOME=")
+	err = cmd.Run()
+	return out.String(), errs.String(), err
+}

@@ -1,0 +1,83 @@
+package e2e
+
+import (
+	"fmt"
+	"image/jpeg"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"wwn/internal/needs"
+	"wwn/internal/sim"
+	"wwn/scene"
+)
+
+// withOpenCV puts wwn-opencv beside wwn for one test.
+func withOpenCV(t *testing.T) {
+	if exec.Command("pkg-config", "--exists", "opencv4").Run() != nil {
+		needs.Missing(t, "OpenCV")
+	}
+	require.NoError(t, goCommand("build", "-trimpath", "-tags", "gocv_specific_modules,gocv_videoio", "-o", wwn+"-opencv", "./cmd/wwn-opencv"))
+	t.Cleanup(func() { os.Remove(wwn + "-opencv") })
+}
+
+func TestWithoutTheHelperItSaysHowToGetIt(t *testing.T) {
+	t.Setenv("PATH", "")
+	_, stderr, err := run(t, "replay", write(t, "clip.mp4", "x"))
+	require.Error(t, err)
+	require.Contains(t, stderr, "install OpenCV")
+}
+
+func TestOpenCVWritesAndReadsVideoFiles(t *testing.T) {
+	withOpenCV(t)
+	c, brain := film(t, 30), filepath.Join(t.TempDir(), "brain")
+	replay(t, c.video, "--lessons", c.lessons, "--brain", brain)
+	for _, name := range []string{"-my clip.mp4", "clip.avi"} {
+		path := filepath.Join(t.TempDir(), name)
+		replay(t, c.video, "--annotate", path)
+		c.followed(t, replay(t, path, "--brain", brain)) // so colours and levels survive both ways
+	}
+	for cause, args := range map[string][]string{
+		"not a video that OpenCV can read": {write(t, "notes.mp4", "not a video")},
+		"must end in":                      {c.video, "--annotate", filepath.Join(t.TempDir(), "out.txt")},
+	} {
+		_, stderr, err := run(t, append([]string{"replay"}, args...)...)
+		require.Error(t, err)
+		require.Contains(t, stderr, cause)
+	}
+}
+
+func TestANetworkStreamThatDropsIsOpenedAgain(t *testing.T) {
+	withOpenCV(t)
+	var down atomic.Bool
+	camera := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+		rig, f := sim.NewRig(room, 320, 240, sim.Unpaced), &scene.Frame{}
+		for ; !down.Load() && rig.Read(r.Context(), f) == nil; time.Sleep(time.Second / sim.Rate) {
+			fmt.Fprint(w, "--frame\r\nContent-Type: image/jpeg\r\n\r\n")
+			_ = jpeg.Encode(w, &f.YCbCr, nil)
+			fmt.Fprint(w, "\r\n")
+			w.(http.Flusher).Flush()
+		}
+	}))
+	t.Cleanup(camera.Close)
+	r := startRobot(t, "", "run", "--camera", strings.Replace(camera.URL, "://", "://me:secret@", 1)+"/stream")
+	w := dial(t, r.broker, "robot")
+	before := w.next().Frame
+	down.Store(true)
+	eventually(t, "word of the camera", func() bool { return len(w.state.Load().Problems) == 1 })
+	require.NotContains(t, w.state.Load().Problems[0]+r.String(), "secret")
+	down.Store(false)
+	eventually(t, "its recovery", func() bool { return len(w.state.Load().Problems) == 0 })
+	require.Greater(t, w.next().Frame, before)
+	require.NoError(t, r.stop(syscall.SIGTERM))
+}
