@@ -113,9 +113,9 @@ type robot struct {
 	broker session.Address
 }
 
-// startRobot runs a live command on free ports, with the given lines as its settings.
-func startRobot(t *testing.T, settings string, args ...string) *robot {
-	config := write(t, "wwn.toml", "teacher.broker_listen = ':0'\nteacher.listen = ':0'\n"+settings)
+// startRobot runs a live command on free ports.
+func startRobot(t *testing.T, args ...string) *robot {
+	config := write(t, "wwn.toml", "teacher.broker_listen = ':0'\nteacher.listen = ':0'\n")
 	p := start(t, wwn, append(args, "--config", config)...)
 	return &robot{p, p.printed(t, `Page: +(\S+)\n`), session.Address(p.printed(t, `Broker: +(\S+),`))}
 }

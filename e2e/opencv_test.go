@@ -70,7 +70,7 @@ func TestANetworkStreamThatDropsIsOpenedAgain(t *testing.T) {
 		}
 	}))
 	t.Cleanup(camera.Close)
-	r := startRobot(t, "", "run", "--camera", strings.Replace(camera.URL, "://", "://me:secret@", 1)+"/stream")
+	r := startRobot(t, "run", "--camera", strings.Replace(camera.URL, "://", "://me:secret@", 1)+"/stream")
 	w := dial(t, r.broker, "robot")
 	before := w.next().Frame
 	down.Store(true)

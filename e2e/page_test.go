@@ -86,7 +86,7 @@ func TestDragABoxNameItAndTheRobotFollows(t *testing.T) {
 	for name, size := range map[string][2]int{"tablet": {1024, 640}, "phone": {390, 780}} {
 		t.Run(name, func(t *testing.T) {
 			const label = `<img src=x> ボール`
-			demo := startRobot(t, "", "demo")
+			demo := startRobot(t, "demo")
 			w, p := dial(t, demo.broker, "demo"), openTablet(t, demo.page, size[0], size[1])
 			p.shows("#seeing", "fish")
 			w.onTarget("fish", "fish")
@@ -111,7 +111,7 @@ func TestDragABoxNameItAndTheRobotFollows(t *testing.T) {
 
 func TestThePageSaysWhatIsWrongAndRecovers(t *testing.T) {
 	listen := freeAddress(t)
-	demo := startRobot(t, "", "demo", "--listen", listen)
+	demo := startRobot(t, "demo", "--listen", listen)
 	p := openTablet(t, demo.page, 1024, 640)
 	p.shows("#seeing", "fish")
 	p.drag(scene.Box{X: 0.05, Y: 0.5, W: 0.9, H: 0.02})
@@ -121,13 +121,13 @@ func TestThePageSaysWhatIsWrongAndRecovers(t *testing.T) {
 	require.NoError(t, demo.stop(syscall.SIGTERM))
 	p.shows("#trouble", "cannot be reached")
 	p.photograph("trouble")
-	startRobot(t, "", "demo", "--listen", listen)
+	startRobot(t, "demo", "--listen", listen)
 	p.shows("#seeing", "fish")
 	require.False(t, p.MustElement("#trouble").MustVisible())
 }
 
 func TestOtherSitesCannotReachThePage(t *testing.T) {
-	demo := startRobot(t, "", "demo")
+	demo := startRobot(t, "demo")
 	status := func(host, origin string) int {
 		socket, response, _ := websocket.Dial(t.Context(), demo.page+"live", &websocket.DialOptions{Host: host, HTTPHeader: http.Header{"Origin": {origin}}}) //nolint:bodyclose // Dial closes it
 		if socket != nil {

@@ -18,7 +18,7 @@ import (
 )
 
 func TestTheDemoFollowsByItself(t *testing.T) {
-	demo := startRobot(t, "", "demo")
+	demo := startRobot(t, "demo")
 	dial(t, demo.broker, "demo").onTarget("fish", "fish")
 	require.NoError(t, demo.stop(os.Interrupt))
 	require.NotContains(t, demo.String(), "WARN")
@@ -28,7 +28,7 @@ func TestTaughtThroughMosquittoItRemembersAfterARestart(t *testing.T) {
 	address, brain := freeAddress(t), filepath.Join(t.TempDir(), "brain")
 	startMosquitto(t, address)
 	boot := func() *robot {
-		return startRobot(t, "", "run", "--camera", "sim", "--head", "sim", "--broker", "tcp://"+address, "--id", "desk", "--brain", brain)
+		return startRobot(t, "run", "--camera", "sim", "--head", "sim", "--broker", "tcp://"+address, "--id", "desk", "--brain", brain)
 	}
 	first, w := boot(), dial(t, session.Address(address), "desk")
 	require.Empty(t, w.next().Label)
@@ -55,7 +55,7 @@ func TestTaughtThroughMosquittoItRemembersAfterARestart(t *testing.T) {
 func TestItWorksWithoutItsBrokerAndGetsBackIn(t *testing.T) {
 	needs.Program(t, "mosquitto")
 	address := freeAddress(t)
-	r := startRobot(t, "", "run", "--camera", "sim", "--head", "sim", "--broker", "mqtt://me:secret@"+address)
+	r := startRobot(t, "run", "--camera", "sim", "--head", "sim", "--broker", "mqtt://me:secret@"+address)
 	r.printed(t, "no broker")
 	broker := startMosquitto(t, address)
 	dial(t, session.Address(address), "robot").teach("owl", "owl")
@@ -70,8 +70,8 @@ func TestItWorksWithoutItsBrokerAndGetsBackIn(t *testing.T) {
 func TestAnOutsideBrokerGetsNoPicturesUnlessAllowed(t *testing.T) {
 	address := freeAddress(t)
 	startMosquitto(t, address)
-	startRobot(t, "", "run", "--camera", "sim", "--broker", address, "--id", "shy")
-	startRobot(t, "", "run", "--camera", "sim", "--broker", address, "--id", "open", "--share-pictures")
+	startRobot(t, "run", "--camera", "sim", "--broker", address, "--id", "shy")
+	startRobot(t, "run", "--camera", "sim", "--broker", address, "--id", "open", "--share-pictures")
 	shy, open := dial(t, session.Address(address), "shy"), dial(t, session.Address(address), "open")
 	shy.next()
 	open.next()
@@ -93,7 +93,7 @@ func TestMosquittosOwnToolsTeachIt(t *testing.T) {
 	}
 	publish(`{"label":"stale","box":[0.4,0.4,0.2,0.2]}`, "-r")
 	heard := start(t, needs.Program(t, "mosquitto_sub"), "-h", host, "-p", port, "-t", "wwn/robot/#", "-T", "wwn/robot/sight", "-v")
-	startRobot(t, "", "run", "--camera", "sim", "--broker", address)
+	startRobot(t, "run", "--camera", "sim", "--broker", address)
 	heard.printed(t, "available online")
 
 	publish(`{"transaction":"a","label":"<b>é+#/","box":[0.4,0.4,0.2,0.2]}`)
@@ -111,7 +111,7 @@ func TestMosquittosOwnToolsTeachIt(t *testing.T) {
 
 func TestAVideoFileIsACamera(t *testing.T) {
 	clip := film(t, 20)
-	r := startRobot(t, "", "run", "--camera", clip.video, "--head", "none")
+	r := startRobot(t, "run", "--camera", clip.video, "--head", "none")
 	w := dial(t, r.broker, "robot")
 	frame := w.next().Frame
 	_, err := w.Teach(t.Context(), protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(frame))}, Label: "owl", Box: &clip.boxes[frame%20]})

@@ -32,7 +32,7 @@ func newFan(turn float64, mask uint32) (f vec.Fan) {
 // edges computes the orientation channels.
 type edges struct {
 	stride                 int // cells in a row of every grid below
-	gx, gy, lines, row     []float32
+	gx, gy, lines          []float32
 	bins, blurred, scratch []float32
 	energy, gains          []float32
 }
