@@ -104,7 +104,7 @@ func (y *Y) Respond(x dn.X, z dn.Z, alpha float32) dn.Y {
 		if out.Taught = y.square; z.LM == dn.Imposed {
 			out.Taught = z.Box
 		}
-		y.x, y.taught = y.taught, y.x
+		y.x, y.taught, y.track.usualKnown = y.taught, y.x, false
 	}
 	return out
 }

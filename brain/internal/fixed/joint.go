@@ -22,7 +22,7 @@ const (
 	placeYouth, scaleYouth = 1.0, 4.0  // and this much over its age
 	outlierTolerance       = 12        // degrees of freedom of the Student's t that weighs a vote; lower drops outliers sooner
 	// priorShare is how much of the spread of all scales is taken out of each vote.
-	// Every neuron's Gaussian includes it, so their product would shrink to the middle scale.
+	// Every neuron's Gaussian includes it, so their product would shrink to the usual scale.
 	priorShare = 0.8
 
 	placeDrift, scaleDrift = 1.5, 0.01 // variance gained in a tick
@@ -71,6 +71,8 @@ type track struct {
 	tm          int
 	mean, speed r3.Vec
 	spread      symmetric
+	usual       float64   // see usualScale
+	usualKnown  bool      // since the last lesson
 	opinions    []opinion // scratch memory
 }
 
@@ -112,7 +114,8 @@ func (y *Y) triangulate(tm int, reading spot) spot {
 			precision, pull, votes = precision.plus(weight, o.precision), r3.Add(pull, r3.Scale(weight, o.precision.times(o.mean))), votes+weight
 		}
 		const most = 0.7 // of what is known about scale
-		precision[2].Z -= min(priorShare*votes*12/(scales*scales), most/precision.inverse()[2].Z)
+		prior := min(priorShare*votes*12/(scales*scales), most/precision.inverse()[2].Z)
+		precision[2].Z, pull.Z = precision[2].Z-prior, pull.Z-prior*y.usualScale()
 		t.spread = precision.inverse()
 		at = t.spread.times(pull)
 		place, scale := float64(s.places()-1)/2, (scales-1)/2
@@ -125,6 +128,22 @@ func (y *Y) triangulate(tm int, reading spot) spot {
 	t.tm, t.mean = tm, at
 	at = r3.Add(at, s.middle())
 	return spot{at.X, at.Y, at.Z}
+}
+
+// usualScale returns the mean scale of all that the neurons have learned, from the middle.
+func (y *Y) usualScale() float64 {
+	if t := &y.track; !t.usualKnown {
+		sum, weight := 0.0, tiny
+		for _, a := range y.areas {
+			for i := range a.neurons {
+				if n := &a.neurons[i]; n.Learned() {
+					sum, weight = sum+float64(n.Age)*float64(n.Joint[jointSize-2]), weight+float64(n.Age)*float64(n.Joint[jointSize-1])
+				}
+			}
+		}
+		t.usual, t.usualKnown = sum/weight, true
+	}
+	return y.track.usual
 }
 
 func within(v, reach float64) float64 { return min(max(v, -reach), reach) }
