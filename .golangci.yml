@@ -51,8 +51,8 @@ linters:
         teacher:
           files: ["**/teacher/**", "!**/teacher/page/**", "!$test"]
           list-mode: lax
-          allow: [wwn/teacher/protocol, wwn/teacher/session, wwn/scene]
-          deny: [{ pkg: wwn/, desc: the two ends of the protocol share only protocol and session }]
+          allow: [wwn/teacher/hass, wwn/teacher/protocol, wwn/teacher/session, wwn/scene]
+          deny: [{ pkg: wwn/, desc: the two ends of the protocol share only protocol, session and hass }]
         page:
           files: ["**/teacher/page/**", "!$test"]
           list-mode: lax
@@ -61,10 +61,10 @@ linters:
         agent:
           files: ["**/agent/**", "!$test"]
           list-mode: lax
-          allow: [wwn/agent, wwn/brain, wwn/effectors, wwn/sensors, wwn/scene, wwn/teacher/link, wwn/teacher/protocol]
+          allow: [wwn/agent, wwn/internal/atomicfile, wwn/brain, wwn/effectors, wwn/sensors, wwn/scene, wwn/teacher/link, wwn/teacher/protocol]
           deny: [{ pkg: wwn/, desc: "the agent joins brain, sensors, effectors and link, and knows nothing else" }]
         configs:
           files: ["**/configs/**", "!$test"]
           list-mode: lax
-          allow: [wwn/brain, wwn/effectors, wwn/sensors, wwn/internal/loopback, wwn/teacher/protocol, wwn/teacher/session]
+          allow: [wwn/brain, wwn/effectors, wwn/sensors, wwn/internal/listen, wwn/teacher/protocol, wwn/teacher/session]
           deny: [{ pkg: wwn/, desc: configs imports only the settings types that it fills }]

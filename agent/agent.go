@@ -20,17 +20,20 @@ import (
 // Agent owns a brain. For each frame, call Receive, then Hear with any lessons,
 // then Act. Hear may also come after Act. It is not safe for concurrent use.
 type Agent struct {
-	memory  *store.Memory
-	unsaved bool
-	gaze    *gaze.Gaze
-	across  scene.Degrees
-	history history
+	memory   *store.Memory
+	revision int64 // counts the changes to memory
+	gaze     *gaze.Gaze
+	across   scene.Degrees
+	history  history
 
-	period time.Duration // between the two newest frames
-	place  scene.Point   // where attention last was, in the newest frame
-	shift  scene.Point   // of that place by the head's turn, until the brain has been told
-	looked bool          // the brain has seen the newest frame
-	still  time.Duration // until when the head holds
+	sight  protocol.Sight // the brain's latest answer
+	period time.Duration  // between the two newest frames
+	place  scene.Point    // where attention last was, in the newest frame
+	shift  scene.Point    // of that place by the head's turn, until the brain has been told
+	looked bool           // the brain has seen the newest frame
+	still  time.Duration  // until when the head holds
+	lazy   bool           // following is switched off
+	held   *scene.Pose    // where the owner holds the head
 
 	goal     string   // the label to look for, if any
 	learning lease    // of "keep learning"
@@ -58,11 +61,8 @@ func (a *Agent) Receive(f *scene.Frame) (spare *scene.Frame) {
 // head, and returns what was seen. An error is the head's, and the sight still holds.
 func (a *Agent) Act() (protocol.Sight, error) {
 	now := a.look()
-	sight := now.sight
-	if now.frame.Taken < a.still || sight.Label == "" {
-		return sight, nil
-	}
-	return sight, a.gaze.Follow(a.lens(now).Bearing(sight.Pose, sight.Box.Centre()), now.frame.Taken, a.period)
+	now.told = true
+	return now.sight, a.steer(now)
 }
 
 // look makes sure that the brain has seen the newest frame, under whatever supervision stands.
@@ -89,7 +89,10 @@ func (a *Agent) see(s brain.Supervision) error {
 		return err
 	}
 	a.shift, a.looked = scene.Point{}, true
-	now.sight.Label, now.sight.Box, now.sight.Confidence = protocol.Label(p.Label), p.Box, scene.Round(p.Confidence)
+	a.sight = protocol.Sight{Frame: p.Frame, Label: protocol.Label(p.Label), Box: p.Box, Confidence: scene.Round(p.Confidence), Pose: now.sight.Pose}
+	if !now.told { // a teacher who names this frame means what was said of it
+		now.sight = a.sight
+	}
 	if p.Label != "" {
 		a.place = p.Box.Centre()
 	}
@@ -100,7 +103,7 @@ func (a *Agent) see(s brain.Supervision) error {
 // remember notes what a frame has taught.
 func (a *Agent) remember(f *scene.Frame, p brain.Percept) {
 	if p.Taught != (scene.Box{}) {
-		a.unsaved = true
+		a.revision++
 		a.memory.Album.Add(f, p.Label, p.Taught, p.Novel)
 	}
 }

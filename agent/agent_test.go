@@ -214,8 +214,11 @@ func TestWhatIsThere(t *testing.T) {
 func TestNotThatLetsGoUntilItIsTaughtAgain(t *testing.T) {
 	for _, lesson := range []string{`{"say":"not-that"}`, `{"say":"not-that","frame":26}`, `{"label":null}`} {
 		w := newWorld(t, 1)
-		w.teachNow("fish")
-		w.run(30)
+		for range 20 {
+			w.teachNow("fish")
+			w.run(1)
+		}
+		w.run(10)
 		w.must("%s", lesson)
 		for range 15 {
 			w.run(1)
@@ -230,12 +233,70 @@ func TestNotThatLetsGoUntilItIsTaughtAgain(t *testing.T) {
 }
 
 func TestTheNewerOfTwoNamesForOneThingWins(t *testing.T) {
+	for _, lessons := range []int{1, 40} {
+		w := newWorld(t, 1)
+		for range lessons {
+			w.must(`{"label":"fsih","box":%s}`, w.boxJSON("fish"))
+			w.run(1)
+		}
+		w.run(30)
+		w.teachNow("fish")
+		w.run(15)
+		w.follows("fish", 200)
+	}
+}
+
+func TestAThingThatLeftTheViewWhileItWasNamedIsLookedFor(t *testing.T) {
 	w := newWorld(t, 1)
-	w.must(`{"label":"fsih","box":%s}`, w.boxJSON("fish"))
-	w.run(30)
+	frame, box := w.sight.Frame, w.boxJSON("owl")
 	w.teachNow("fish")
-	w.run(15)
-	w.follows("fish", 200)
+	w.held = &scene.Pose{Pan: 30}
+	w.run(20)
+	w.held = nil
+	w.must(`{"frame":%d,"label":"owl","box":%s}`, frame, box)
+	w.run(30)
+	w.follows("owl", 10)
+}
+
+func TestNothingHereCoversEverythingInView(t *testing.T) {
+	w := newWorld(t, 1)
+	w.teachNow("owl")
+	w.teachNow("fish")
+	w.must(`{"label":null}`)
+	w.run(5)
+	require.Empty(t, w.sight.Label)
+}
+
+func TestNotThatMeansWhatWasSaidOfThatFrame(t *testing.T) {
+	w := newWorld(t, 1)
+	w.teachNow("owl")
+	w.teachNow("fish")
+	w.run(2)
+	owl, _ := w.truth("owl")
+	w.must(`{"say":"what-is-there","point":[%v,%v]}`, owl.Centre().X, owl.Centre().Y)
+	w.must(`{"say":"not-that","frame":%d}`, w.sight.Frame)
+	w.run(25)
+	w.follows("owl", 5)
+}
+
+func TestKeepLearningNeverRenamesWhatAttentionHasMovedTo(t *testing.T) {
+	w := newWorld(t, 1)
+	w.teachNow("owl")
+	w.teachNow("fish")
+	w.run(2)
+	frame := w.sight.Frame
+	w.must(`{"say":"keep-learning","label":"fish","teacher":"a"}`)
+	_, err := w.say(`{"say":"keep-learning","label":"owl","teacher":"b"}`)
+	require.ErrorContains(t, err, "someone else")
+	w.remove("fish")
+	w.run(40)
+	require.EqualValues(t, "owl", w.sight.Label)
+	before := w.learned()
+	_, err = w.say(`{"say":"keep-learning","label":"carp","frame":%d}`, frame)
+	require.ErrorContains(t, err, `turned to "owl"`)
+	w.must(`{"say":"keep-learning","label":"fish","teacher":"a"}`)
+	w.run(5)
+	require.Equal(t, before, w.learned())
 }
 
 func TestKeepLearningLearnsNewViewsWhileRenewed(t *testing.T) {

@@ -15,7 +15,7 @@ func TestTheFixedKindFollowsAfterItsSweeps(t *testing.T) {
 	s := configs.Defaults()
 	require.NoError(t, s.Read("../configs/fixed.toml"))
 	room := sim.NewRoom(sim.UsualSeed)
-	course := demo.Sweeps(room)
+	course := demo.For(s.Brain.Kind, room)
 	w := worldOf(t, s.Brain.Settings, room)
 	for thing, last := course.Subject(0); !last; thing, last = course.Subject(w.sight.Frame) {
 		if thing != nil {
@@ -32,6 +32,17 @@ func TestTheFixedKindFollowsAfterItsSweeps(t *testing.T) {
 		}
 	}
 	require.Greater(t, named, 855)
+
+	before := w.revision
+	w.must(`{"say":"keep-learning","label":"fish"}`)
+	w.run(10)
+	require.Greater(t, w.revision, before+5, "keep learning")
+	w.run(sim.Rate)
+	w.receive()
+	w.must(`{"say":"not-that"}`)
+	w.looked = false
+	w.act()
+	require.Empty(t, w.sight.Label, "the same frame again")
 
 	w.remove("fish")
 	w.run(15)

@@ -20,7 +20,8 @@ const (
 // moment is a frame with what was seen in it.
 type moment struct {
 	frame *scene.Frame
-	sight protocol.Sight
+	sight protocol.Sight // as it was given out, once it has been
+	told  bool
 }
 
 type pin struct {
@@ -94,7 +95,7 @@ func (h *history) pin(number *protocol.Number) error {
 	if len(h.pins) == mostPins {
 		return fmt.Errorf("%d frames are pinned already: try again in a few seconds", mostPins)
 	}
-	kept := moment{&scene.Frame{}, m.sight}
+	kept := moment{&scene.Frame{}, m.sight, true}
 	kept.frame.Copy(m.frame)
 	h.pins = append(h.pins, pin{kept, until})
 	return nil

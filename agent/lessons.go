@@ -12,16 +12,20 @@ import (
 
 // lease is a label that holds until a time.
 type lease struct {
-	label string
-	until time.Duration
+	label, teacher string
+	until          time.Duration
 }
 
 func (l lease) covers(t time.Duration) bool { return l.label != "" && t < l.until }
 
-// handover is a thing that attention should move to in the next frame.
+// handoverWithin is how long the head looks for a thing where it was taught.
+const handoverWithin = 2 * time.Second
+
+// handover is a thing that attention should move to as soon as it can.
 type handover struct {
 	label   string
 	bearing scene.Pose // where it was when it was taught
+	until   time.Duration
 }
 
 // Hear turns a lesson into supervision. A sight comes back only as the answer to "what is there?".
@@ -38,9 +42,9 @@ func (a *Agent) Hear(l protocol.Lesson) (*protocol.Sight, error) {
 		}
 		return nil, a.teach(m, brain.ThisIs(label, *l.Box))
 	case protocol.KeepLearning:
-		return nil, a.keepLearning(label)
+		return nil, a.keepLearning(m, lease{label: label, teacher: l.Teacher})
 	case protocol.NotThat:
-		return nil, a.notThat(m, l.Box)
+		return nil, a.notThat(m, l.Box, l.Teacher)
 	case protocol.LookFor:
 		return nil, a.lookFor(label)
 	case protocol.WhatIsThere:
@@ -51,7 +55,9 @@ func (a *Agent) Hear(l protocol.Lesson) (*protocol.Sight, error) {
 
 // teach gives a lesson on one frame, and holds the head.
 func (a *Agent) teach(m *moment, s brain.Supervision) error {
-	if m == a.history.newest() {
+	// While something is being learned as it moves, no other lesson may take attention off it.
+	busy := a.learning.covers(a.history.newest().frame.Taken) && a.learning.label != s.Label
+	if m == a.history.newest() && !busy {
 		return a.seeStill(s)
 	}
 	p, err := a.memory.Brain.Recall(m.frame, s)
@@ -59,10 +65,13 @@ func (a *Agent) teach(m *moment, s brain.Supervision) error {
 		return err
 	}
 	a.remember(m.frame, p)
+	if busy {
+		return nil
+	}
 	a.hold()
 	const sameThing = 0.3 // overlap
 	if attended := string(m.sight.Label) == s.Label && m.sight.Box.Overlap(s.Box) > sameThing; s.Label != "" && !attended {
-		a.handover = handover{s.Label, a.lens(m).Bearing(m.sight.Pose, s.Box.Centre())}
+		a.handover = handover{s.Label, a.lens(m).Bearing(m.sight.Pose, s.Box.Centre()), a.history.newest().frame.Taken + handoverWithin}
 	}
 	return nil
 }
@@ -87,24 +96,36 @@ func (a *Agent) hold() {
 // handOver picks up a thing that was taught on a past frame: where it was, or else wherever it has gone.
 func (a *Agent) handOver(now *moment) (found bool) {
 	h := a.handover
-	if a.handover = (handover{}); h.label == "" || a.goal != "" && a.goal != h.label {
+	if h.label == "" || now.frame.Taken > h.until || a.goal != "" && a.goal != h.label {
+		a.handover = handover{}
 		return false
 	}
 	there := brain.WhatIsAt(a.lens(now).Project(now.sight.Pose, h.bearing))
 	there.Imposed, there.Label = there.Imposed|brain.TM, h.label
 	for _, s := range [...]brain.Supervision{there, brain.LookFor(h.label)} {
 		if a.see(s) == nil && now.sight.Label != "" {
+			a.handover = handover{}
 			return true
 		}
 	}
 	return false
 }
 
-func (a *Agent) keepLearning(label string) error {
-	now := a.history.newest()
-	if !a.learning.covers(now.frame.Taken) || a.learning.label != label {
+func (a *Agent) keepLearning(seen *moment, asked lease) error {
+	now, label := a.history.newest(), asked.label
+	running := a.learning.covers(now.frame.Taken)
+	if running && a.learning.teacher != asked.teacher {
+		return fmt.Errorf("someone else is teaching %q just now", a.learning.label)
+	}
+	// A renewal that comes late must not name whatever attention has moved on to meanwhile.
+	const late = 3 * time.Second
+	if renewal := a.learning.label == label && a.learning.covers(now.frame.Taken-late); !renewal {
+		a.look()
+		if followed := a.sight.Label; followed != "" && seen != now && followed != seen.sight.Label {
+			return fmt.Errorf("it has turned to %q since that frame", string(followed))
+		}
 		// The teacher names what is followed now, whatever the brain calls it.
-		if sight := a.look().sight; sight.Label != "" {
+		if sight := a.sight; sight.Label != "" {
 			if err := a.see(brain.ThisIs(label, sight.Box)); err != nil {
 				return err
 			}
@@ -112,11 +133,12 @@ func (a *Agent) keepLearning(label string) error {
 			return fmt.Errorf("nothing is being followed, and %w", err)
 		}
 	}
-	a.learning = lease{label, now.frame.Taken + protocol.LearningLease}
+	asked.until = now.frame.Taken + protocol.LearningLease
+	a.learning = asked
 	return nil
 }
 
-func (a *Agent) notThat(m *moment, box *scene.Box) error {
+func (a *Agent) notThat(m *moment, box *scene.Box, teacher string) error {
 	if box == nil {
 		if m == a.history.newest() {
 			a.look()
@@ -126,7 +148,9 @@ func (a *Agent) notThat(m *moment, box *scene.Box) error {
 		}
 		box = &m.sight.Box
 	}
-	a.learning = lease{}
+	if a.learning.teacher == teacher {
+		a.learning = lease{}
+	}
 	return a.teach(m, brain.ThisIs("", *box))
 }
 
@@ -143,6 +167,6 @@ func (a *Agent) whatIsThere(m *moment, p scene.Point) (*protocol.Sight, error) {
 	if err := a.seeStill(brain.WhatIsAt(a.carry(p, m, now))); err != nil {
 		return nil, err
 	}
-	answer := now.sight
+	answer := a.sight
 	return &answer, nil
 }

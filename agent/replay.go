@@ -29,7 +29,7 @@ func (r Replay) Run(ctx context.Context, video Recording) error {
 	for f := (&scene.Frame{}); ctx.Err() == nil; frames++ {
 		if err := video.Read(f); errors.Is(err, io.EOF) {
 			if len(lessons) > 0 {
-				r.Refused(lessons[0], fmt.Errorf("the video ends after %d frames, with %d lessons left", frames, len(lessons)))
+				r.Refused(lessons[0], fmt.Errorf("the video ends after %d frames; lessons left over: %d", frames, len(lessons)))
 			}
 			return nil
 		} else if err != nil {
@@ -50,5 +50,5 @@ func (r Replay) Run(ctx context.Context, video Recording) error {
 	return context.Cause(ctx)
 }
 
-// Learned reports whether the agent has been taught anything that is not saved.
-func (a *Agent) Learned() bool { return a.unsaved }
+// Learned reports whether the agent has been taught anything.
+func (a *Agent) Learned() bool { return a.revision > 0 }

@@ -5,22 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
-	"slices"
 	"time"
 
 	"gobot.io/x/gobot/v2"
 
 	"wwn/agent/store"
+	"wwn/brain"
 	"wwn/effectors"
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/link"
-	"wwn/teacher/protocol"
 )
-
-// saveEvery is how often what was taught goes to disk.
-const saveEvery = time.Second
 
 // Robot runs an agent live, as a gobot robot.
 type Robot struct {
@@ -28,13 +23,24 @@ type Robot struct {
 	Camera *sensors.Camera
 	Head   *effectors.Head // the agent's
 	Link   *link.Link
-	File   *store.File // nil keeps nothing
+	File   *store.File    // nil keeps nothing
+	Birth  brain.Settings // of a new brain
 	// Started, if set, is called once the first frame has been seen.
 	Started func()
 
 	spare    *scene.Frame
-	saving   chan error // nil while no save is under way
 	problems map[string]string
+	tick     time.Duration // how long a step has lately taken
+	paused   bool
+	stepping bool // one frame is to be seen although paused
+	changes  []change
+
+	saving chan outcome // nil while no save is under way
+	saved  int64        // the revision on disk
+
+	chores    chan func() // slow work, done in turn by another goroutine
+	uploading bool
+	uploaded  chan func() // what an upload leaves for this one
 }
 
 // Run starts the devices and works until the context ends, then saves the
@@ -42,6 +48,13 @@ type Robot struct {
 // any later failure is reported to the teacher and ridden out.
 func (r *Robot) Run(ctx context.Context) error {
 	r.spare, r.problems = &scene.Frame{}, map[string]string{}
+	r.chores, r.uploaded = make(chan func(), mostChores), make(chan func(), 1)
+	defer close(r.chores)
+	go func() {
+		for chore := range r.chores {
+			chore()
+		}
+	}()
 	r.announce()
 	// Devices halt in this order, and the head should be at rest before anything else goes.
 	body := gobot.NewRobot("wwn", []gobot.Connection{r.Link}, []gobot.Device{r.Head, r.Camera})
@@ -56,6 +69,7 @@ func (r *Robot) Run(ctx context.Context) error {
 func (r *Robot) work(ctx context.Context) error {
 	saves := time.NewTicker(saveEvery)
 	defer saves.Stop()
+	var messages <-chan link.Message // they wait for the first frame
 	for {
 		select {
 		case <-ctx.Done():
@@ -64,12 +78,17 @@ func (r *Robot) work(ctx context.Context) error {
 			if err := r.step(); err != nil {
 				return err
 			}
-		case message := <-r.Link.Messages():
+			if r.Agent.history.newest() != nil {
+				messages = r.Link.Messages()
+			}
+		case message := <-messages:
 			r.answer(message)
 		case <-saves.C:
 			r.save()
-		case err := <-r.saving:
-			r.saved(err)
+		case o := <-r.saving:
+			_ = r.endSave(o) // it is reported, and tried again
+		case finish := <-r.uploaded:
+			finish()
 		}
 	}
 }
@@ -83,51 +102,19 @@ func (r *Robot) step() error {
 	if r.report("camera", err); f == nil {
 		return nil
 	}
-	r.spare = r.Agent.Receive(f)
-	sight, err := r.Agent.Act()
-	r.report("head", err)
-	r.Link.Show(f, sight)
+	if r.spare = f; first || !r.paused || r.stepping {
+		began := time.Now()
+		r.spare, r.stepping = r.Agent.Receive(f), false
+		sight, err := r.Agent.Act()
+		r.tick += (time.Since(began) - r.tick) / 8
+		r.report("head", err)
+		r.Link.Sight(sight)
+	}
+	now := r.Agent.history.newest()
+	r.Link.Show(now.frame, r.Agent.sight)
+	r.Link.Attend(r.inspect)
 	if first && r.Started != nil {
 		r.Started()
-	}
-	return nil
-}
-
-func (r *Robot) answer(m link.Message) {
-	var sight *protocol.Sight
-	var err error
-	if m.Verb == protocol.VerbPin {
-		err = r.Agent.history.pin(m.Frame)
-	} else {
-		sight, err = r.Agent.Hear(m.Lesson)
-		r.announce()
-	}
-	response := m.Answer(err)
-	response.Sight = sight
-	r.Link.Respond(m.Verb, response)
-}
-
-// save starts writing the brain, if it has changed and the last write is done.
-func (r *Robot) save() {
-	if r.File == nil || r.saving != nil || !r.Agent.unsaved {
-		return
-	}
-	snapshot, done := r.Agent.memory.Snapshot(), make(chan error, 1)
-	r.saving, r.Agent.unsaved = done, false
-	go func() { done <- r.File.Save(snapshot) }()
-}
-
-func (r *Robot) saved(err error) {
-	r.saving, r.Agent.unsaved = nil, r.Agent.unsaved || err != nil
-	r.report("disk", err)
-}
-
-func (r *Robot) saveLast() error {
-	if r.saving != nil {
-		r.saved(<-r.saving)
-	}
-	if r.save(); r.saving != nil {
-		return <-r.saving
 	}
 	return nil
 }
@@ -146,12 +133,4 @@ func (r *Robot) report(part string, err error) {
 		return
 	}
 	r.announce()
-}
-
-func (r *Robot) announce() {
-	r.Link.Announce(protocol.State{
-		Labels:   r.Agent.memory.Brain.Labels(),
-		Goal:     protocol.Label(r.Agent.goal),
-		Problems: append([]string{}, slices.Sorted(maps.Values(r.problems))...),
-	})
 }

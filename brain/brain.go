@@ -29,8 +29,7 @@ const (
 // Settings are what a brain is born with.
 type Settings struct {
 	Kind Kind `toml:"kind" validate:"oneof=shared fixed"`
-	// Alpha is the weight of expectation against evidence, in equation 3.
-	Alpha float64 `toml:"alpha" validate:"min=0,max=1"`
+	Temper
 	// Fixed is for the fixed kind alone.
 	Fixed FixedSettings `toml:"fixed"`
 }
@@ -39,7 +38,9 @@ type Settings struct {
 type FixedSettings = fixed.Settings
 
 // Defaults returns the robot's settings.
-func Defaults() Settings { return Settings{Kind: Shared, Alpha: 0.3, Fixed: fixed.Defaults()} }
+func Defaults() Settings {
+	return Settings{Kind: Shared, Temper: Temper{0.3, FromEverything}, Fixed: fixed.Defaults()}
+}
 
 // area is the seam between the tick and a kind of Y.
 type area interface {
@@ -50,12 +51,16 @@ type area interface {
 	// Neurons returns how many neurons have left the initial state, and how many
 	// there are for a TM of the given size.
 	Neurons(types int) (learned, all int)
+	// Views returns how many neurons drive each TM neuron.
+	Views(types int) []int
+	// Inspect responds everywhere, and neither fires nor learns.
+	Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attention
 }
 
 // Brain is one network. It is not safe for concurrent use.
 type Brain struct {
 	kind   Kind
-	alpha  float32
+	temper Temper
 	labels []string // of the TM neurons; the first, dn.None, is ""
 	y      area
 	motors dn.Motors
@@ -66,20 +71,23 @@ type Brain struct {
 func New(s Settings) (*Brain, error) {
 	switch s.Kind {
 	case Shared:
-		return newBrain(s.Kind, s.Alpha, nil, shared.New()), nil
+		return newBrain(s.Kind, s.Temper, nil, shared.New()), nil
 	case Fixed:
 		y, err := fixed.New(s.Fixed)
 		if err != nil {
 			return nil, fmt.Errorf("a fixed brain: %w", err)
 		}
-		return newBrain(s.Kind, s.Alpha, nil, y), nil
+		return newBrain(s.Kind, s.Temper, nil, y), nil
 	}
 	return nil, fmt.Errorf("there is no kind of brain called %q", s.Kind)
 }
 
-func newBrain(kind Kind, alpha float64, labels []string, y area) *Brain {
-	return &Brain{kind: kind, alpha: float32(alpha), labels: append([]string{""}, labels...), y: y, live: activity{percept: Percept{Frame: -1}}}
+func newBrain(kind Kind, t Temper, labels []string, y area) *Brain {
+	return &Brain{kind: kind, temper: t, labels: append([]string{""}, labels...), y: y, live: activity{percept: Percept{Frame: -1}}}
 }
+
+// Kind returns the brain's kind.
+func (b *Brain) Kind() Kind { return b.kind }
 
 // Labels returns the names that the brain knows, in the order in which it learned them.
 func (b *Brain) Labels() []string { return slices.Clone(b.labels[1:]) }

@@ -199,7 +199,7 @@ func TestASnapshotIsUntouchedByLaterLessonsAndWakesWhole(t *testing.T) {
 
 		var read brain.Snapshot
 		require.NoError(t, read.UnmarshalBinary(data))
-		p.Brain, err = read.Wake(0.3)
+		p.Brain, err = read.Wake(brain.Defaults().Temper)
 		require.NoError(t, err)
 		require.Equal(t, want, p.weights())
 		p.sees(leaf, free, leaf)
@@ -218,6 +218,71 @@ func TestARefusedLessonLeavesNoTrace(t *testing.T) {
 			require.Error(t, err, "%+v", s)
 		}
 		require.Equal(t, before, p.weights())
+	})
+}
+
+func TestZLosesAndRenamesAName(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		before, had := p.Snapshot(), p.weights()
+		s, err := before.Without("brick")
+		require.NoError(t, err)
+		_, err = s.Renamed("brick", "x")
+		require.ErrorContains(t, err, "not been taught")
+		_, err = before.Renamed("brick", "leaf")
+		require.ErrorContains(t, err, "is taken")
+		s, err = s.Renamed("leaf", "frond")
+		require.NoError(t, err)
+		require.Equal(t, had, p.weights(), "the brain that it came from")
+
+		views := p.Views()
+		p.Brain, err = s.Wake(p.Temper())
+		require.NoError(t, err)
+		require.Equal(t, views[1:], p.Views())
+		require.Empty(t, p.see(free, brick).Label)
+		p.sees(shown{"frond", leaf.box}, free, leaf)
+	})
+}
+
+func TestInspectionShowsEvidenceAndExpectationAndChangesNothing(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		twin := *p
+		twin.Brain, _ = p.Snapshot().Wake(p.Temper())
+		p.Brain, _ = p.Snapshot().Wake(p.Temper())
+		for range 3 {
+			require.Equal(t, twin.see(brain.LookFor("leaf"), brick, leaf), p.see(brain.LookFor("leaf"), brick, leaf))
+			twin.frames++
+			a := p.Inspect(p.frame(brick, leaf))
+			best := func(values []float32, in scene.Box) (most float32) {
+				for i, v := range values {
+					if in.Contains(scene.Point{X: float64(i%a.Cols) / float64(a.Cols), Y: float64(i/a.Cols) / float64(a.Rows)}) {
+						most = max(most, v)
+					}
+				}
+				return most
+			}
+			require.Greater(t, min(best(a.BottomUp, brick.box), best(a.BottomUp, leaf.box)), float32(0.5))
+			require.Greater(t, best(a.TopDown, leaf.box.Grown(0.9)), best(a.TopDown, brick.box.Grown(0.9))+0.2)
+			require.Greater(t, a.Types[2], a.Types[1])
+		}
+		require.NotEmpty(t, p.Snapshot().Portraits())
+	})
+}
+
+func TestLearningCanBeLimited(t *testing.T) {
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		p.SetTemper(brain.Temper{Alpha: 0.3, Learning: brain.FromLessons})
+		p.teach(leaf)
+		f := p.frame(leaf)
+		var confidences []float64
+		for range 30 {
+			f.Taken += time.Second / 30
+			got, _ := p.See(brain.Input{Frame: f})
+			confidences = append(confidences, got.Confidence)
+		}
+		require.InDelta(t, confidences[5], confidences[29], 0.01, "staring teaches it nothing")
+		require.Positive(t, confidences[29])
+		p.SetTemper(brain.Temper{Learning: brain.FromNothing})
+		require.ErrorContains(t, p.Check(f, brain.ThisIs("leaf", leaf.box)), "switched off")
 	})
 }
 
@@ -243,7 +308,7 @@ func TestAnyLifeLeavesAWellFormedBrain(t *testing.T) {
 			}
 			var read brain.Snapshot
 			require.NoError(t, read.UnmarshalBinary(p.weights()))
-			_, err := read.Wake(0.3)
+			_, err := read.Wake(brain.Defaults().Temper)
 			require.NoError(t, err)
 		}
 	}
@@ -257,6 +322,14 @@ func TestASharedLessonHoldsAtEveryPlaceAndSize(t *testing.T) {
 	}
 	learned, _ := p.Neurons()
 	require.Equal(t, 1, learned)
+}
+
+func TestTheSmallestThingThatCanBeTaughtIsFoundAgain(t *testing.T) {
+	p := newPupil(t, brain.Shared, 800)
+	require.ErrorContains(t, p.Check(p.frame(), brain.ThisIs("leaf", scene.Box{W: 0.018, H: 0.018})), "16 x 16 is the least")
+	here, there := shown{"leaf", scene.Box{X: 0.2, Y: 0.2, W: 0.0225, H: 0.0225}}, shown{"leaf", scene.Box{X: 0.7, Y: 0.6, W: 0.0225, H: 0.0225}}
+	p.see(brain.ThisIs("leaf", here.box), here)
+	p.sees(there, free, there)
 }
 
 func TestAScaleGoalChoosesBySize(t *testing.T) {

@@ -86,7 +86,7 @@ func (b *Brain) tick(a *activity, x dn.X, in Input) Percept {
 		b.respond(a)
 	}
 	if a.yFresh = a.x.Frame != nil; a.yFresh {
-		a.y, a.yGiven = b.y.Respond(a.x, a.z, b.alpha), a.z
+		a.y, a.yGiven = b.y.Respond(a.x, a.z, float32(b.temper.Alpha)), a.z
 		a.yFrame, a.yTaken = a.x.Frame.Number, a.x.Frame.Taken
 	}
 	a.x = x
@@ -100,7 +100,7 @@ func (b *Brain) tick(a *activity, x dn.X, in Input) Percept {
 
 // respond makes Z answer Y.
 func (b *Brain) respond(a *activity) {
-	tm, box, match := b.motors.Respond(a.y, len(b.labels))
+	tm, box, match := b.motors.Respond(a.y)
 	if given := a.yGiven; given.Teach && (given.LM == dn.Imposed || given.Type == dn.None) {
 		tm, match, a.emergent = given.Type, 1, dn.Z{}
 		if given.LM == dn.Imposed {

@@ -34,6 +34,9 @@ func (s *Settings) faults() (faults []fault) {
 		key, _, _ = strings.Cut(key, "[") // an item of a list
 		faults = append(faults, fault{key, reason(b)})
 	}
+	if err := s.Brain.Fixed.Check(); err != nil && len(faults) == 0 {
+		faults = append(faults, fault{"brain.fixed", err.Error()})
+	}
 	return faults
 }
 
@@ -45,6 +48,8 @@ func reason(b validator.FieldError) string {
 		return fmt.Sprintf("%v is too low: the least is %s", b.Value(), b.Param())
 	case "max":
 		return fmt.Sprintf("%v is too high: the most is %s", b.Value(), b.Param())
+	case "hostname_rfc1123":
+		return fmt.Sprintf("%q is not a host name", b.Value())
 	case "oneof":
 		return fmt.Sprintf("%q is not one of: %s", b.Value(), strings.ReplaceAll(b.Param(), " ", ", "))
 	}

@@ -42,10 +42,11 @@ func TestErrorsGiveTheLineAndKey(t *testing.T) {
 		"\n\nhead = { kind = 'owl' }":              `line 3: head.kind: "owl" is not one of: none, sim`,
 		"[camera]\nwidth = '640'":                  "line 2: camera.width: it cannot be a TOML string",
 		"[brain.fixed]\nfields = [7,\n 1]":         "line 2: brain.fixed.fields: 1 is too low",
+		"\n[brain.fixed]\nside = 30":               "line 2: brain.fixed: side is 30",
 		"#\nid = 'a/b'":                            `line 2: id: "a/b" is not an id`,
 		"#\nid = kitchen":                          "line 2: this is not TOML",
 		"id = 'a'\nid = 'b'":                       "line 2: id:",
-		"[teacher]\nlisten = '0.0.0.0:80'":         "line 2: teacher.listen: \"0.0.0.0:80\" is not a loopback address",
+		"[teacher]\nlisten = '8080'":               `line 2: teacher.listen: "8080" is not an address`,
 		"[teacher]\nbroker = 'ftp://me:secret@h'":  "line 2: teacher.broker: a broker is mqtt://",
 		strings.Repeat("# padding padding\n", 1e5): "over a megabyte",
 	} {
@@ -69,4 +70,11 @@ func TestABrainFileIsBesideItsSettings(t *testing.T) {
 	s, err := read(t, "brain.file = 'mine.brain'")
 	require.NoError(t, err)
 	require.FileExists(t, filepath.Join(filepath.Dir(s.Brain.File), "wwn.toml"))
+}
+
+func TestATildeIsTheHomeFolder(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	s, err := read(t, "brain.file = '~/mine.brain'")
+	require.NoError(t, err)
+	require.Equal(t, filepath.Join(os.Getenv("HOME"), "mine.brain"), s.Brain.File)
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"wwn/sensors"
 )
 
 // largestFile is hundreds of times the size of a file that sets everything.
@@ -33,12 +35,15 @@ func (s *Settings) Read(path string) error {
 	if err != nil {
 		return err
 	}
-	brainBefore := s.Brain.File
+	before := *s
 	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(s); err != nil {
 		return explain(path, text, err)
 	}
-	if s.Brain.File != brainBefore && s.Brain.File != "" && !filepath.IsAbs(s.Brain.File) {
-		s.Brain.File = filepath.Join(filepath.Dir(path), s.Brain.File) // the same brain, wherever wwn is started
+	if s.Brain.File != before.Brain.File {
+		s.Brain.File = beside(path, s.Brain.File)
+	}
+	if source := &s.Camera.Source; *source != before.Camera.Source && source.IsFile() && *source != sensors.Simulated {
+		*source = sensors.Source(beside(path, string(*source)))
 	}
 	var errs []error
 	keys := keysOf(text)
@@ -47,6 +52,19 @@ func (s *Settings) Read(path string) error {
 		errs = append(errs, located(path, keys[max(i, 0)].line, f.key, f.reason))
 	}
 	return errors.Join(errs...)
+}
+
+// beside resolves a path that a settings file gives, so that it means the same wherever wwn is started.
+func beside(settings, path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(settings), path)
 }
 
 func located(path string, line int, key, reason string) error {
@@ -62,7 +80,7 @@ func explain(path string, text []byte, err error) error {
 		var errs []error
 		for _, e := range unknown.Errors {
 			line, _ := e.Position()
-			errs = append(errs, located(path, line, strings.Join(e.Key(), "."), "there is no such setting"))
+			errs = append(errs, located(path, line, strings.Join(e.Key(), "."), "there is no such setting: check its spelling, and the [section] that it is under"))
 		}
 		return errors.Join(errs...)
 	}
@@ -75,7 +93,7 @@ func explain(path string, text []byte, err error) error {
 	if given, _, mismatch := strings.Cut(reason, " into "); mismatch {
 		reason = "it cannot be a" + strings.TrimPrefix(given, "cannot decode") + ": text goes in quotes, and numbers, true and false do not"
 	} else if name == "" {
-		reason = "this is not TOML: " + reason
+		reason = "this is not TOML, in which text goes in quotes: " + reason
 	}
 	for _, k := range keysOf(text) {
 		if k.line == line {

@@ -4,7 +4,7 @@ package configs
 import (
 	"wwn/brain"
 	"wwn/effectors"
-	"wwn/internal/loopback"
+	"wwn/internal/listen"
 	"wwn/sensors"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
@@ -12,11 +12,12 @@ import (
 
 // Settings are all that can be set. robot.toml shows them with their defaults.
 type Settings struct {
-	ID      protocol.ID        `toml:"id" validate:"checked"`
-	Brain   Brain              `toml:"brain"`
-	Camera  sensors.Settings   `toml:"camera"`
-	Head    effectors.Settings `toml:"head"`
-	Teacher Teacher            `toml:"teacher"`
+	ID            protocol.ID        `toml:"id" validate:"checked"`
+	Brain         Brain              `toml:"brain"`
+	Camera        sensors.Settings   `toml:"camera"`
+	Head          effectors.Settings `toml:"head"`
+	Teacher       Teacher            `toml:"teacher"`
+	HomeAssistant HomeAssistant      `toml:"home_assistant"`
 }
 
 // Brain says what brain to use.
@@ -27,13 +28,24 @@ type Brain struct {
 
 // Teacher says how teachers reach the robot.
 type Teacher struct {
-	Broker        session.Address  `toml:"broker" validate:"omitempty,checked"`
-	SharePictures bool             `toml:"share_pictures"`
-	Listen        loopback.Address `toml:"listen" validate:"omitempty,checked"`
-	BrokerListen  loopback.Address `toml:"broker_listen" validate:"omitempty,checked"`
+	Broker        session.Address `toml:"broker" validate:"omitempty,checked"`
+	SharePictures bool            `toml:"share_pictures"`
+	AllowOwner    bool            `toml:"allow_owner"`
+	Listen        listen.Address  `toml:"listen" validate:"omitempty,checked"`
+	BrokerListen  listen.Address  `toml:"broker_listen" validate:"omitempty,checked"`
+	Hosts         []string        `toml:"hosts" validate:"dive,hostname_rfc1123"`
+}
+
+// HomeAssistant says what Home Assistant is told.
+type HomeAssistant struct {
+	Discovery bool `toml:"discovery"`
+	Picture   bool `toml:"picture"`
 }
 
 // Defaults returns settings that work with a USB camera and no servos.
 func Defaults() Settings {
-	return Settings{ID: "robot", Brain: Brain{Settings: brain.Defaults()}, Camera: sensors.Defaults(), Head: effectors.Defaults()}
+	return Settings{
+		ID: "robot", Brain: Brain{Settings: brain.Defaults()}, Camera: sensors.Defaults(), Head: effectors.Defaults(),
+		Teacher: Teacher{Hosts: []string{}}, HomeAssistant: HomeAssistant{Discovery: true},
+	}
 }

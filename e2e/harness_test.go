@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"wwn/internal/needs"
+	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )
 
@@ -47,11 +49,19 @@ func goCommand(args ...string) error {
 	return nil
 }
 
-func eventually(t *testing.T, what string, done func() bool) {
+func eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); !done(); time.Sleep(10 * time.Millisecond) {
 		require.True(t, time.Now().Before(deadline), "still waiting for: %s", what)
 	}
+}
+
+var homes sync.Map
+
+// home returns the home folder that all of a test's programs share.
+func home(t testing.TB) string {
+	folder, _ := homes.LoadOrStore(t, t.TempDir())
+	return folder.(string)
 }
 
 // process is a program that runs until it is stopped or the test ends.
@@ -63,10 +73,10 @@ type process struct {
 	output bytes.Buffer
 }
 
-func start(t *testing.T, program string, args ...string) *process {
+func start(t testing.TB, program string, args ...string) *process {
 	p := &process{cmd: exec.CommandContext(t.Context(), program, args...)}
 	p.cmd.Stdout, p.cmd.Stderr, p.wait = p, p, sync.OnceValue(p.cmd.Wait)
-	p.cmd.Env = append(os.Environ(), "HOME="+t.TempDir(), "XDG_CONFIG_HOME=")
+	p.cmd.Env = append(os.Environ(), "HOME="+home(t), "XDG_CONFIG_HOME=")
 	require.NoError(t, p.cmd.Start())
 	t.Cleanup(func() {
 		if _ = p.wait(); t.Failed() {
@@ -89,7 +99,7 @@ func (p *process) String() string {
 }
 
 // printed waits for a pattern in the output, and returns its last group.
-func (p *process) printed(t *testing.T, pattern string) string {
+func (p *process) printed(t testing.TB, pattern string) string {
 	t.Helper()
 	var groups []string
 	eventually(t, pattern, func() bool {
@@ -109,42 +119,65 @@ func (p *process) stop(signal os.Signal) error {
 // robot is a running wwn.
 type robot struct {
 	*process
+	t      testing.TB
 	page   string
 	broker session.Address
 }
 
-// startRobot runs a live command on free ports.
-func startRobot(t *testing.T, args ...string) *robot {
-	config := write(t, "wwn.toml", "teacher.broker_listen = ':0'\nteacher.listen = ':0'\n")
+// startRobot runs a live command on free loopback ports.
+func startRobot(t testing.TB, args ...string) *robot { return startRobotWith(t, "", args...) }
+
+func startRobotWith(t testing.TB, settings string, args ...string) *robot {
+	config := write(t, "wwn.toml", "teacher.broker_listen = '127.0.0.1:0'\nteacher.listen = '127.0.0.1:0'\n"+settings)
 	p := start(t, wwn, append(args, "--config", config)...)
-	return &robot{p, p.printed(t, `Page: +(\S+)\n`), session.Address(p.printed(t, `Broker: +(\S+),`))}
+	return &robot{p, t, p.printed(t, `Page: +(\S+)\n`), session.Address(p.printed(t, `Broker: +(\S+),`))}
 }
 
-func write(t *testing.T, name, text string) string {
+func linkIn(printed string) string { return regexp.MustCompile(`http://\S+`).FindString(printed) }
+
+// secret returns a role's secret, as its owner would get it.
+func (r *robot) secret(role protocol.Role) string {
+	if role == protocol.Nobody {
+		return "guess"
+	}
+	printed, stderr, err := run(r.t, "pair", role.String())
+	require.NoError(r.t, err, stderr)
+	_, secret, _ := strings.Cut(linkIn(printed), "#")
+	return secret
+}
+
+// as returns the built-in broker's address for a role.
+func (r *robot) as(role protocol.Role) session.Address {
+	return session.Address("mqtt://me:" + r.secret(role) + "@" + hostOf(r.broker))
+}
+
+func write(t testing.TB, name, text string) string {
 	path := filepath.Join(t.TempDir(), name)
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
 
-func freeAddress(t *testing.T) string {
+func freeAddress(t testing.TB) string {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer l.Close()
 	return l.Addr().String()
 }
 
-func startMosquitto(t *testing.T, address string) *process {
+// startMosquitto starts a broker that admits anyone, unless it is given settings.
+func startMosquitto(t testing.TB, address string, settings ...string) *process {
 	host, port, _ := net.SplitHostPort(address)
-	p := start(t, needs.Program(t, "mosquitto"), "-c", write(t, "mosquitto.conf", fmt.Sprintf("listener %s %s\nallow_anonymous true\n", port, host)))
+	config := fmt.Sprintf("listener %s %s\nallow_anonymous %v\n%s\n", port, host, len(settings) == 0, strings.Join(settings, "\n"))
+	p := start(t, needs.Program(t, "mosquitto"), "-c", write(t, "mosquitto.conf", config))
 	p.printed(t, "running")
 	return p
 }
 
 // run runs wwn to its end.
-func run(t *testing.T, args ...string) (stdout, stderr string, err error) {
+func run(t testing.TB, args ...string) (stdout, stderr string, err error) {
 	var out, errs bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), wwn, args...)
-	cmd.Stdout, cmd.Stderr, cmd.Env = &out, &errs, append(os.Environ(), "HOME="+t.TempDir(), "XDG_CONFIG_HOME=")
+	cmd.Stdout, cmd.Stderr, cmd.Env = &out, &errs, append(os.Environ(), "HOME="+home(t), "XDG_CONFIG_HOME=")
 	err = cmd.Run()
 	return out.String(), errs.String(), err
 }

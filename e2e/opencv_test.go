@@ -19,6 +19,7 @@ import (
 	"wwn/internal/needs"
 	"wwn/internal/sim"
 	"wwn/scene"
+	"wwn/teacher/protocol"
 )
 
 // withOpenCV puts wwn-opencv beside wwn for one test.
@@ -43,7 +44,9 @@ func TestOpenCVWritesAndReadsVideoFiles(t *testing.T) {
 	replay(t, c.video, "--lessons", c.lessons, "--brain", brain)
 	for _, name := range []string{"-my clip.mp4", "clip.avi"} {
 		path := filepath.Join(t.TempDir(), name)
-		replay(t, c.video, "--annotate", path)
+		_, stderr, err := run(t, "replay", c.video, "--annotate", path)
+		require.NoError(t, err, stderr)
+		require.Contains(t, stderr, "knows nothing", "so nothing is drawn on it")
 		c.followed(t, replay(t, path, "--brain", brain)) // so colours and levels survive both ways
 	}
 	for cause, args := range map[string][]string{
@@ -71,7 +74,7 @@ func TestANetworkStreamThatDropsIsOpenedAgain(t *testing.T) {
 	}))
 	t.Cleanup(camera.Close)
 	r := startRobot(t, "run", "--camera", strings.Replace(camera.URL, "://", "://me:secret@", 1)+"/stream")
-	w := dial(t, r.broker, "robot")
+	w := dial(t, r.as(protocol.Viewer), "robot")
 	before := w.next().Frame
 	down.Store(true)
 	eventually(t, "word of the camera", func() bool { return len(w.state.Load().Problems) == 1 })

@@ -1,141 +1,257 @@
 package e2e
 
 import (
-	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/coder/websocket"
-	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
-	"github.com/go-rod/rod/lib/launcher"
 	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/require"
 
 	"wwn/agent"
-	"wwn/internal/needs"
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )
 
-// tablet is Chromium with a touch screen.
-type tablet struct {
-	*rod.Page
-	t *testing.T
-}
-
-func openTablet(t *testing.T, url string, width, height int) tablet {
-	chromium := launcher.New().Bin(needs.Program(t, "chromium", "chromium-browser", "google-chrome")).Leakless(false).
-		NoSandbox(os.Geteuid() == 0).Set("disable-gpu").Set("disable-quic").Set("disable-component-update").
-		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-	browser := rod.New().ControlURL(chromium.MustLaunch()).MustConnect()
-	t.Cleanup(func() { browser.MustClose(); chromium.Cleanup() })
-	page := browser.MustPage().Timeout(4*patience).MustSetViewport(width, height, 1, true)
-	require.NoError(t, proto.EmulationSetTouchEmulationEnabled{Enabled: true}.Call(page))
-	// Note what the page asks of the robot, and any error that it throws.
-	page.MustEvalOnNewDocument(`
-		window.asked = []; window.thrown = [];
-		const send = WebSocket.prototype.send;
-		WebSocket.prototype.send = function (text) { asked.push(JSON.parse(text)); send.call(this, text); };
-		onerror = onunhandledrejection = (e) => thrown.push(String(e.reason ?? e));`)
-	p := tablet{page.MustNavigate(url).MustWaitLoad(), t}
-	t.Cleanup(func() {
-		require.Empty(t, p.MustEval(`() => thrown`).Arr())
-		if t.Failed() {
-			t.Logf("%s shows:\n%s", p.MustInfo().URL, p.MustElement("body").MustText())
-		}
-	})
-	return p
-}
-
-func (p tablet) shows(selector, text string) {
-	p.t.Helper()
-	eventually(p.t, selector+" to show "+text, func() bool {
-		element := p.MustElement(selector)
-		return element.MustVisible() && strings.Contains(element.MustText(), text)
-	})
-}
-
-func (p tablet) finger(at scene.Point) *proto.InputTouchPoint {
-	r := p.MustElement("canvas").MustShape().Box()
-	return &proto.InputTouchPoint{X: r.X + at.X*r.Width, Y: r.Y + at.Y*r.Height}
-}
-
-func (p tablet) drag(box scene.Box) {
-	p.Touch.MustStart(p.finger(scene.Point{X: box.X, Y: box.Y})).MustMove(p.finger(scene.Point{X: box.X + box.W, Y: box.Y + box.H})).MustEnd()
-}
-
-// hold stills the picture as a first box does, and returns the frame that is showing.
-func (p tablet) hold() int64 {
-	p.drag(scene.Box{X: 0.1, Y: 0.1, W: 0.2, H: 0.2})
-	return int64(p.MustEval(`() => asked.findLast((q) => q.verb === "pin").body.frame`).Int())
-}
-
-// photograph saves a screenshot in the folder that WWN_SCREENSHOTS names, if it names one.
-func (p tablet) photograph(name string) {
-	if folder := os.Getenv("WWN_SCREENSHOTS"); folder != "" {
-		p.MustScreenshot(filepath.Join(folder, name+".png"))
-	}
-}
-
-func TestDragABoxNameItAndTheRobotFollows(t *testing.T) {
-	for name, size := range map[string][2]int{"tablet": {1024, 640}, "phone": {390, 780}} {
+// onBothScreens runs a test against the demo, once the robot follows its fish.
+func onBothScreens(t *testing.T, test func(t *testing.T, p tablet, w *teacher)) {
+	for name, size := range map[string][2]int{"tablet": {1100, 700}, "phone": {390, 780}} {
 		t.Run(name, func(t *testing.T) {
-			const label = `<img src=x> ボール`
 			demo := startRobot(t, "demo")
-			w, p := dial(t, demo.broker, "demo"), openTablet(t, demo.page, size[0], size[1])
-			p.shows("#seeing", "fish")
-			w.onTarget("fish", "fish")
-			p.photograph(name)
-
-			p.drag(truth("ball", w.sightOf(p.hold())))
-			p.MustElement("#label").MustInput(label)
-			p.photograph(name + "-naming")
-			time.Sleep(agent.KeepFrames + time.Second/2) // naming outlasts the frames that are kept anyway
-			p.MustElement("#teach").MustTap()
-			p.shows("#outcome", "Learned “"+label)
-			p.shows("#seeing", label)
-			w.onTarget("ball", label)
-
-			p.MustElementR("#goals button", "fish").MustTap()
-			w.onTarget("fish", "fish")
-			require.Equal(t, protocol.Label("fish"), w.state.Load().Goal)
-			require.True(t, p.MustEval(`() => document.documentElement.scrollWidth <= innerWidth`).Bool())
+			p := openTablet(t, demo.page, size[0], size[1])
+			p.shows("#seeing", "Following fish")
+			test(t, p, dial(t, demo.broker, "demo"))
+			require.True(t, p.MustEval(`() => document.documentElement.scrollWidth <= innerWidth`).Bool(), "it fits the screen")
 		})
 	}
 }
 
-func TestThePageSaysWhatIsWrongAndRecovers(t *testing.T) {
-	listen := freeAddress(t)
-	demo := startRobot(t, "demo", "--listen", listen)
-	p := openTablet(t, demo.page, 1024, 640)
-	p.shows("#seeing", "fish")
-	p.drag(scene.Box{X: 0.05, Y: 0.5, W: 0.9, H: 0.02})
-	p.Keyboard.MustType('l', 'i', 'n', 'e', input.Enter) // the name's field has the focus
-	p.shows("#outcome", "too thin")
+func TestATeachersDay(t *testing.T) {
+	onBothScreens(t, func(t *testing.T, p tablet, w *teacher) {
+		const label = `<img src=x> é`
+		p.box(w, "ball")
+		p.MustElement("#label").MustInput(label)
+		p.photograph("naming")
+		time.Sleep(agent.KeepFrames + time.Second/2) // naming outlasts the frames that are kept anyway
+		p.tap("#teach")
+		p.shows("#outcome", "Learned “"+label)
+		w.onTarget("ball", label)
 
-	require.NoError(t, demo.stop(syscall.SIGTERM))
-	p.shows("#trouble", "cannot be reached")
-	p.photograph("trouble")
-	startRobot(t, "demo", "--listen", listen)
-	p.shows("#seeing", "fish")
-	require.False(t, p.MustElement("#trouble").MustVisible())
+		p.tap(".pick", "fish")
+		w.onTarget("fish", "fish")
+		require.Equal(t, protocol.Label("fish"), w.state.Load().Goal)
+		p.tap(".pick", "anything")
+		w.until("free viewing", func(s *protocol.State) bool { return s.Goal == "" })
+		p.touch(truth("ball", w.next()).Centre())
+		p.shows("#outcome", "That is “"+label)
+		w.onTarget("ball", label)
+
+		p.tap("#not-that")
+		eventually(t, "it to let go", func() bool { return w.next().Label != label })
+		p.tap("#undo")
+		p.shows("#outcome", "Undid “not that”")
+		p.tap(".pick", "img")
+		w.onTarget("ball", label)
+
+		p.tap(".edit[aria-label*=img]")
+		p.MustElement("#new-label").MustSelectAllText()
+		p.Keyboard.MustType('o', 'r', 'b', input.Enter)
+		w.onTarget("ball", "orb")
+		p.tap(".edit[aria-label*=orb]")
+		p.photograph("editing")
+		p.tap("#forget")
+		p.tap("#forget", "for good")
+		w.until("it to be forgotten", func(s *protocol.State) bool { return len(s.Labels) == 1 })
+		eventually(t, "one thumbnail", func() bool { return len(p.MustElements("img.face")) == 1 })
+	})
 }
 
-func TestOtherSitesCannotReachThePage(t *testing.T) {
-	demo := startRobot(t, "demo")
-	status := func(host, origin string) int {
-		socket, response, _ := websocket.Dial(t.Context(), demo.page+"live", &websocket.DialOptions{Host: host, HTTPHeader: http.Header{"Origin": {origin}}}) //nolint:bodyclose // Dial closes it
-		if socket != nil {
-			defer socket.CloseNow()
+func TestNoWordsAreNeededAndHoldingLearnsNewViews(t *testing.T) {
+	onBothScreens(t, func(t *testing.T, p tablet, w *teacher) {
+		p.tap("#tabs button", "Owner")
+		p.tap("#new")
+		p.shows("#gesture", "")
+		p.photograph("empty")
+		p.box(w, "fish")
+		p.tap("#teach")
+		w.onTarget("fish", "thing 1")
+
+		first := w.state.Load().Undo
+		keep := p.MustElement("#keep").MustScrollIntoView().MustShape().OnePointInside()
+		p.Touch.MustStart(&proto.InputTouchPoint{X: keep.X, Y: keep.Y})
+		p.shows("#outcome", "Learning “thing 1”")
+		time.Sleep(2 * protocol.LearningLease)
+		require.ErrorContains(t, w.try("lesson", `{"say":"keep-learning","label":"other"}`), "someone else is teaching", "so the page has renewed it")
+		p.Touch.MustEnd()
+		require.Equal(t, first.Teacher, w.state.Load().Undo.Teacher)
+
+		p.box(w, "ball") // as another view of the same thing, by its card
+		p.tap(".pick", "thing 1")
+		p.shows(".views", "2 views")
+		eventually(t, "its picture", func() bool { return len(p.MustElements(".views img")) == 1 })
+	})
+}
+
+func TestAttentionIsShown(t *testing.T) {
+	onBothScreens(t, func(t *testing.T, p tablet, w *teacher) {
+		for _, thing := range []string{"owl", "kite", "ball"} {
+			w.must("head", `{"do":"home"}`)
+			w.teach(thing, protocol.Label(thing))
 		}
-		return response.StatusCode
-	}
-	require.Equal(t, http.StatusSwitchingProtocols, status("localhost", "http://localhost"))
-	require.Equal(t, http.StatusForbidden, status("localhost", "http://site.invalid"))
-	require.Equal(t, http.StatusForbidden, status("site.invalid", "http://site.invalid"))
+		w.must("head", `{"do":"free"}`)
+		p.tap(".pick", "fish")
+		w.onTarget("fish", "fish")
+		p.tap(".pick", "anything")
+		eventually(t, "all four in view", func() bool { return w.next().Pose.Length() < 4 })
+		w.must("head", `{"do":"stop"}`)
+		p.photograph("things")
+		brightness := func() float64 {
+			return p.MustEval(`() => { const c = document.querySelector("canvas"), d = c.getContext("2d").getImageData(0, 0, c.width, c.height).data;
+				return d.reduce((sum, v, i) => sum + (i % 4 === 1 ? v : 0), 0) / (d.length / 4); }`).Num()
+		}
+		plain := brightness()
+		p.tap("#tabs button", "Attention")
+		p.shows("#tm", "kite")
+		p.shows("#neurons", "in use")
+		p.shows("#tick", "ms")
+		p.shows("#weights", "owl")
+		require.Less(t, brightness(), plain*0.8, "the map veils what does not respond")
+		for _, layer := range []string{"Bottom-up", "Top-down", "Combined"} {
+			p.tap("#layers button", layer)
+			p.photograph(layer)
+		}
+		p.tap("#tabs button", "Things")
+		eventually(t, "the veil to lift", func() bool { return brightness() > plain*0.8 })
+	})
+}
+
+func TestTheOwnersPanel(t *testing.T) {
+	onBothScreens(t, func(t *testing.T, p tablet, w *teacher) {
+		p.tap("#tabs button", "Owner")
+		p.tap("#head button", "Home")
+		eventually(t, "home", func() bool { return w.next().Pose.Length() < 0.01 })
+		p.tap("#head [value=up]")
+		eventually(t, "a nudge", func() bool { return w.next().Pose.Minus(scene.Pose{Tilt: 5}).Length() < 0.01 })
+		p.tap("#head button", "Follow")
+		w.onTarget("fish", "fish")
+		p.tap("#head button", "Stop")
+		p.tap("#alpha")
+		p.tap("#learning button", "Lessons")
+		p.tap("#pause")
+		w.until("its orders", func(s *protocol.State) bool {
+			return s.Head == "held" && s.Alpha == 0.5 && s.Learning == "lessons" && s.Paused
+		})
+		p.shows("#seeing", "Paused")
+		p.photograph("owner")
+		still := w.sight.Load()
+		p.tap("#step")
+		eventually(t, "a step", func() bool { return w.sight.Load() != still })
+		p.tap("#pause")
+
+		folder := t.TempDir()
+		downloaded := p.Browser().WaitDownload(folder)
+		p.tap("#download")
+		file := filepath.Join(folder, downloaded().GUID)
+		knows := func(n int) { w.until("its labels", func(s *protocol.State) bool { return len(s.Labels) == n }) }
+		for _, button := range []string{"#replace", "#merge"} {
+			p.tap("#new")
+			knows(0)
+			choose := p.MustHandleFileDialog()
+			p.tap(button)
+			choose(file)
+			knows(1)
+		}
+		p.tap("#restore")
+		knows(0)
+	})
+}
+
+func TestABoxDrawnOverASlowNetworkTeachesTheThingThatWasSeen(t *testing.T) {
+	r := startRobot(t, "run", "--camera", "sim", "--head", "sim")
+	w := dial(t, r.as(protocol.Viewer), "robot")
+	p := openTablet(t, delayed(t, r.page, 300*time.Millisecond)+"#"+r.secret(protocol.Teacher), 1100, 700)
+	p.shows("#seeing", "Nothing known")
+	frame := p.box(w, "fish")
+	eventually(t, "the fish to swim clear of the box", func() bool { return truth("fish", w.next()).Overlap(truth("fish", w.sightOf(frame))) == 0 })
+	p.Keyboard.MustType('c', 'o', 'd', input.Enter)
+	w.onTarget("fish", "cod")
+	p.shows("#saved", "Saved.")
+	require.NotContains(t, p.MustInfo().URL, "#", "the secret leaves the address bar")
+	require.False(t, p.MustElement("#tabs [value=owner]").MustVisible())
+}
+
+func TestTwoTabletsDoNotSpoilEachOthersLessons(t *testing.T) {
+	demo := startRobot(t, "demo")
+	w, one, other := dial(t, demo.broker, "demo"), openTablet(t, demo.page, 1100, 700), openTablet(t, demo.page, 390, 780)
+	one.shows("#seeing", "fish")
+	other.shows("#seeing", "fish")
+	w.must("head", `{"do":"home"}`)
+	one.box(w, "owl")
+	other.box(w, "kite")
+	other.Keyboard.MustType('k', input.Enter)
+	other.shows("#outcome", "Learned")
+	w.must("head", `{"do":"free"}`)
+	w.onTarget("kite", "k")
+	one.Keyboard.MustType('o', input.Enter)
+	w.onTarget("owl", "o")
+	eventually(t, "undo to be the last teacher's alone", func() bool {
+		return other.MustElement("#undo").MustDisabled() && !one.MustElement("#undo").MustDisabled()
+	})
+	one.tap("#undo")
+	w.until("only the owl to go", func(s *protocol.State) bool { return len(s.Labels) == 2 && s.Labels[1] == "k" })
+}
+
+func TestThePageSaysWhatIsWrongAndRecovers(t *testing.T) {
+	listen, c := freeAddress(t), film(t, 10)
+	boot := func() *robot { return startRobot(t, "run", "--camera", c.video, "--listen", listen) }
+	r := boot()
+	p := openTablet(t, r.page, 1100, 700)
+	p.shows("#welcome", "needs a paired link")
+	p.MustNavigate(r.page + "#" + r.secret(protocol.Teacher))
+	p.shows("#seeing", "Nothing known")
+	p.drag(scene.Box{X: 0.05, Y: 0.5, W: 0.9, H: 0.02})
+	p.Keyboard.MustType('l', input.Enter)
+	p.shows("#outcome", "too thin")
+
+	require.NoError(t, os.Rename(c.video, c.video+".away"))
+	p.shows("#trouble", "camera: ")
+	p.photograph("trouble")
+	require.NoError(t, os.Rename(c.video+".away", c.video))
+	p.untroubled()
+	require.NoError(t, r.stop(syscall.SIGTERM))
+	p.shows("#trouble", "cannot be reached")
+	boot()
+	p.untroubled()
+	p.shows("#seeing", "Nothing known")
+}
+
+func TestWwnTeacherListsTheRobotsOnABroker(t *testing.T) {
+	address := freeAddress(t)
+	broker := startMosquitto(t, address)
+	startRobot(t, "demo", "--broker", address, "--id", "kitchen", "--share-pictures")
+	hall := startRobot(t, "demo", "--broker", address, "--id", "hall")
+	server := startRobot(t, "teacher", "--broker", address)
+	p := openTablet(t, server.page, 1100, 700)
+	p.shows("#welcome", "needs a paired link")
+	link, _, err := run(t, "pair", "--teacher", "viewer")
+	require.NoError(t, err)
+	p.MustNavigate(linkIn(link))
+	p.shows("#robots", "hall")
+	p.photograph("lobby")
+	p.tap("#robots button", "kitchen")
+	p.shows("#seeing", "fish")
+	require.False(t, p.MustElement("#actions").MustVisible(), "a viewer has no buttons")
+
+	require.NoError(t, broker.stop(syscall.SIGTERM))
+	p.shows("#trouble", "broker cannot be reached")
+	startMosquitto(t, address)
+	p.untroubled()
+	p.MustNavigate(server.page + "?robot=hall")
+	p.shows("#trouble", "--share-pictures")
+	p.shows("#seeing", "fish")
+	require.NoError(t, hall.stop(syscall.SIGTERM))
+	p.shows("#trouble", "robot is offline")
 }

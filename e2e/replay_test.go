@@ -110,6 +110,16 @@ func TestACutVideoLosesNoLesson(t *testing.T) {
 	c.followed(t, replay(t, c.video, "--brain", brain))
 }
 
+func TestAClosedPipeLosesNoLesson(t *testing.T) {
+	c, brain := film(t, 150), filepath.Join(t.TempDir(), "brain")
+	cmd := exec.Command(wwn, "replay", c.video, "--lessons", c.lessons, "--brain", brain)
+	out, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, out.Close())
+	require.Error(t, cmd.Run())
+	c.followed(t, replay(t, c.video, "--brain", brain))
+}
+
 func TestReplayAnnotates(t *testing.T) {
 	c, out := film(t, 5), filepath.Join(t.TempDir(), "out.y4m")
 	require.Equal(t, replay(t, c.video, "--lessons", c.lessons), replay(t, c.video, "--lessons", c.lessons, "--annotate", out))
@@ -118,8 +128,8 @@ func TestReplayAnnotates(t *testing.T) {
 	defer video.Close()
 	var f scene.Frame
 	require.NoError(t, video.Read(&f))
-	box := c.boxes[0]
-	r, g, b, _ := f.At(int(320*box.X)+1, int(240*box.Centre().Y)).RGBA()
+	box := c.boxes[0].Pixels(f.Rect.Max)
+	r, g, b, _ := f.At((box.Min.X+1)&^1, (box.Min.Y+box.Max.Y)/2&^1).RGBA() // a pixel of the edge with a colour sample of its own
 	require.True(t, g > r+0x4000 && g > b+0x2000, "the box's edge is green")
 	require.EqualValues(t, 5, video.Frames)
 

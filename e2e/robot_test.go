@@ -67,23 +67,6 @@ func TestItWorksWithoutItsBrokerAndGetsBackIn(t *testing.T) {
 	require.NotContains(t, r.String(), "secret")
 }
 
-func TestAnOutsideBrokerGetsNoPicturesUnlessAllowed(t *testing.T) {
-	address := freeAddress(t)
-	startMosquitto(t, address)
-	startRobot(t, "run", "--camera", "sim", "--broker", address, "--id", "shy")
-	startRobot(t, "run", "--camera", "sim", "--broker", address, "--id", "open", "--share-pictures")
-	shy, open := dial(t, session.Address(address), "shy"), dial(t, session.Address(address), "open")
-	shy.next()
-	open.next()
-	require.Zero(t, open.previews.Load(), "nobody watches yet")
-	_, err := shy.Ask(t.Context(), protocol.VerbWatch, protocol.Lesson{})
-	require.ErrorContains(t, err, "--share-pictures")
-	_, err = open.Ask(t.Context(), protocol.VerbWatch, protocol.Lesson{})
-	require.NoError(t, err)
-	eventually(t, "previews", func() bool { return open.previews.Load() > 5 })
-	require.Zero(t, shy.previews.Load())
-}
-
 func TestMosquittosOwnToolsTeachIt(t *testing.T) {
 	address := freeAddress(t)
 	host, port, _ := net.SplitHostPort(address)
@@ -97,7 +80,7 @@ func TestMosquittosOwnToolsTeachIt(t *testing.T) {
 	heard.printed(t, "available online")
 
 	publish(`{"transaction":"a","label":"<b>é+#/","box":[0.4,0.4,0.2,0.2]}`)
-	heard.printed(t, `response/lesson {"transaction":"a","status":"ok"}`)
+	heard.printed(t, `response/lesson {"transaction":"a","status":"ok"`)
 	publish(`{"transaction":2,"label":"mug","box":[200,100,50,50]}`)
 	heard.printed(t, `response/lesson {"transaction":2,"status":"error","error":".*pixels`)
 	publish(`{"transaction":3,"boot":"another","label":null}`)
@@ -112,7 +95,7 @@ func TestMosquittosOwnToolsTeachIt(t *testing.T) {
 func TestAVideoFileIsACamera(t *testing.T) {
 	clip := film(t, 20)
 	r := startRobot(t, "run", "--camera", clip.video, "--head", "none")
-	w := dial(t, r.broker, "robot")
+	w := dial(t, r.as(protocol.Teacher), "robot")
 	frame := w.next().Frame
 	_, err := w.Teach(t.Context(), protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(frame))}, Label: "owl", Box: &clip.boxes[frame%20]})
 	require.NoError(t, err)
@@ -121,14 +104,14 @@ func TestAVideoFileIsACamera(t *testing.T) {
 		return s.Frame > frame+40 && s.Box.Overlap(clip.boxes[s.Frame%20]) > 0.7 && s.Pose.Length() == 0
 	})
 	require.NoError(t, r.stop(syscall.SIGTERM))
-	require.FileExists(t, r.printed(t, `Brain: +(\S+)\n`))
+	require.FileExists(t, r.printed(t, `Brain: +(\S+) `))
 }
 
 func TestItRefusesToStartWrongly(t *testing.T) {
-	ports := write(t, "ports.toml", "teacher = { listen = ':0', broker_listen = ':0' }")
+	ports := write(t, "ports.toml", "teacher = { listen = '127.0.0.1:0', broker_listen = '127.0.0.1:0' }")
 	damaged := write(t, "brain", "WWNBRAIN\x01\x00\x00\x00"+strings.Repeat("\x00", 40))
 	for cause, args := range map[string][]string{
-		"not a loopback address":         {"--camera", "sim", "--listen", "0.0.0.0:0"},
+		"is not an address":              {"--camera", "sim", "--listen", "8080"},
 		"is not an id":                   {"--camera", "sim", "--id", "../x"},
 		"is not one of":                  {"--camera", "sim", "--head", "owl"},
 		"only the sim camera":            {"--camera", "x.y4m", "--head", "sim"},

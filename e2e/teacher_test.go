@@ -20,20 +20,19 @@ var room = sim.NewRoom(sim.UsualSeed)
 // teacher watches a robot over MQTT.
 type teacher struct {
 	*client.Client
-	t        *testing.T
-	sight    atomic.Pointer[protocol.Sight]
-	sights   sync.Map // by frame
-	state    atomic.Pointer[protocol.State]
-	online   atomic.Bool
-	previews atomic.Int64
+	t      testing.TB
+	sight  atomic.Pointer[protocol.Sight]
+	sights sync.Map // by frame
+	state  atomic.Pointer[protocol.State]
+	online atomic.Bool
 }
 
-func dial(t *testing.T, broker session.Address, id protocol.ID) *teacher {
+func dial(t testing.TB, broker session.Address, id protocol.ID) *teacher {
 	w := &teacher{t: t}
 	var err error
 	w.Client, err = client.Dial(broker, id, client.Handlers{
 		Sight: func(s protocol.Sight) { w.sights.Store(s.Frame, s); w.sight.Store(&s) }, State: func(s protocol.State) { w.state.Store(&s) },
-		Available: w.online.Store, Preview: func([]byte) { w.previews.Add(1) },
+		Available: w.online.Store,
 	})
 	require.NoError(t, err)
 	t.Cleanup(w.Close)
@@ -58,10 +57,38 @@ func truth(thing string, s protocol.Sight) scene.Box {
 	return room.Thing(thing).Seen(s.Frame, s.Pose, 640, 480)
 }
 
-func (w *teacher) teach(thing string, label protocol.Label) {
-	s := w.next()
-	_, err := w.Teach(w.t.Context(), protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(s.Frame))}, Label: label, Box: new(truth(thing, s))})
+// teach boxes a thing in the next frame, and returns the brain's revision.
+func (w *teacher) teach(thing string, label protocol.Label) int64 {
+	return w.teachOn(w.next(), thing, label)
+}
+
+func (w *teacher) teachOn(s protocol.Sight, thing string, label protocol.Label) int64 {
+	r, err := w.Teach(w.t.Context(), protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(s.Frame))}, Label: label, Box: new(truth(thing, s))})
 	require.NoError(w.t, err)
+	return r.Revision
+}
+
+func (w *teacher) ask(verb, body string) (protocol.Response, error) {
+	m, err := protocol.Parse(verb, []byte(body))
+	require.NoError(w.t, err)
+	return w.Ask(w.t.Context(), m)
+}
+
+func (w *teacher) try(verb, body string) error {
+	_, err := w.ask(verb, body)
+	return err
+}
+
+func (w *teacher) must(verb, body string) protocol.Response {
+	w.t.Helper()
+	r, err := w.ask(verb, body)
+	require.NoError(w.t, err)
+	return r
+}
+
+func (w *teacher) until(what string, wanted func(*protocol.State) bool) {
+	w.t.Helper()
+	eventually(w.t, what, func() bool { s := w.state.Load(); return s != nil && wanted(s) })
 }
 
 // onTarget waits for a second's run of sights with the right name, in which the

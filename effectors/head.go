@@ -87,6 +87,9 @@ func (h *Head) Halt() error {
 	return h.servos.Release()
 }
 
+// Moves reports whether the head has servos.
+func (h *Head) Moves() bool { return h.servos != nil }
+
 // Lag returns the servos' time constant in seconds.
 func (h *Head) Lag() float64 { return h.settings.Lag }
 

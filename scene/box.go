@@ -5,6 +5,7 @@ package scene
 import (
 	"encoding/json"
 	"errors"
+	"image"
 	"math"
 )
 
@@ -24,6 +25,14 @@ func Around(p Point, w, h float64) Box { return Box{p.X - w/2, p.Y - h/2, w, h} 
 
 // Array returns x, y, width and height.
 func (b Box) Array() [4]float64 { return [4]float64{b.X, b.Y, b.W, b.H} }
+
+// Pixels returns the box in a picture of the given size, to the nearest pixel.
+func (b Box) Pixels(size image.Point) image.Rectangle {
+	at := func(x, y float64) image.Point {
+		return image.Pt(int(math.Round(x*float64(size.X))), int(math.Round(y*float64(size.Y))))
+	}
+	return image.Rectangle{at(b.X, b.Y), at(b.X+b.W, b.Y+b.H)}
+}
 
 // Centre returns the middle of the box.
 func (b Box) Centre() Point { return Point{b.X + b.W/2, b.Y + b.H/2} }

@@ -78,5 +78,6 @@ func TestASourceThatFailsIsOpenedAgain(t *testing.T) {
 
 func TestASourceIsShownWithoutItsSecrets(t *testing.T) {
 	require.Equal(t, "rtsp://cam:554", Source("rtsp://me:secret@cam:554/live?token=secret").String())
+	require.Equal(t, "the stream", Source("rtsp://me:123#4@cam").String())
 	require.True(t, Source("2").IsDevice() && Source("/dev/video1").IsDevice() && Source("2.mp4").IsFile())
 }

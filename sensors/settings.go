@@ -32,6 +32,9 @@ func (s Settings) Delay() time.Duration { return time.Duration(s.Latency * float
 // Source is a USB camera's number or device, a stream's URL, or a video file.
 type Source string
 
+// Simulated is the source that stands for the simulated room.
+const Simulated Source = "sim"
+
 // IsDevice reports whether the source is a camera on this machine.
 func (s Source) IsDevice() bool {
 	_, err := strconv.ParseUint(string(s), 10, 8)
@@ -50,7 +53,7 @@ func (s Source) String() string {
 		return string(s)
 	}
 	u, err := url.Parse(string(s))
-	if err != nil {
+	if err != nil || u.User == nil && strings.Contains(string(s), "@") { // a password with # or / in it passes for the host
 		return "the stream"
 	}
 	return u.Scheme + "://" + u.Host

@@ -44,6 +44,12 @@ func New(head *effectors.Head, latency time.Duration) *Gaze {
 // PoseAt returns where the head pointed at a time in the last second or two.
 func (g *Gaze) PoseAt(t time.Duration) scene.Pose { return g.model.poseAt(t) }
 
+// Ordered returns where the head was last told to point.
+func (g *Gaze) Ordered() scene.Pose { return g.model.ordered() }
+
+// Moves reports whether the head can turn at all.
+func (g *Gaze) Moves() bool { return g.head.Moves() }
+
 // Hold leaves the head where it is, and forgets how the target was moving.
 func (g *Gaze) Hold() { g.tracking = false }
 
@@ -55,6 +61,11 @@ func (g *Gaze) Follow(bearing scene.Pose, taken, period time.Duration) error {
 	if aim.Minus(g.model.ordered()).Length() < deadBand {
 		return nil
 	}
+	return g.Point(aim, taken, period)
+}
+
+// Point turns the head towards a pose, as a frame that was taken at the given time arrives.
+func (g *Gaze) Point(aim scene.Pose, taken, period time.Duration) error {
 	ordered, err := g.head.Turn(aim, period)
 	g.model.order(taken+g.latency, ordered)
 	return err

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	photosEach    = 32                     // for one label
+	photosEach    = 48                     // for one label: more than the views that it can have
 	photoInterval = 400 * time.Millisecond // between photos of views that are not novel
 	photoContext  = 2.5                    // a photo's sides over its box's, so that it has background to learn too
 	photoObject   = 72                     // pixels; the most that the side of a square of the box's area takes
@@ -92,6 +92,10 @@ func develop(crop *scene.Frame, zoom float64) []byte {
 		draw.ApproxBiLinear.Scale(small, small.Rect, picture, crop.Rect, draw.Src, nil)
 		picture = small
 	}
+	return encodeJPEG(picture)
+}
+
+func encodeJPEG(picture image.Image) []byte {
 	var out bytes.Buffer
 	_ = jpeg.Encode(&out, picture, &jpeg.Options{Quality: photoQuality}) // fails only on a writer's error or a side over 65535
 	return out.Bytes()

@@ -6,11 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/gofrs/flock"
 
 	"wwn/brain"
+	"wwn/internal/atomicfile"
 )
 
 // Read returns the memory in a file, or a newborn one if there is no such file.
@@ -61,7 +61,7 @@ func Open(path string, s brain.Settings) (*File, *Memory, error) {
 	}
 	m, err := Read(path, s)
 	if err != nil {
-		return nil, nil, errors.Join(err, f.Close())
+		return nil, nil, errors.Join(err, f.Close(), os.Remove(f.lock.Path()))
 	}
 	return f, m, nil
 }
@@ -73,33 +73,10 @@ func (f *File) Close() error { return f.lock.Close() }
 func (f *File) Save(s Snapshot) error {
 	data, err := s.encode()
 	if err == nil {
-		err = replace(f.path, data)
+		err = atomicfile.Write(f.path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("the brain could not be saved: %w", err)
 	}
 	return nil
-}
-
-func replace(path string, data []byte) error {
-	draft := path + ".new"                                                     // one name, so that crashes leave no heap of drafts
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600) // private: it holds pictures
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(draft))
-	}
-	if runtime.GOOS == "windows" { // which cannot sync a folder
-		return nil
-	}
-	folder, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
 }

@@ -38,14 +38,20 @@ type header struct {
 }
 
 type body struct {
+	contents
+	Previous *contents `cbor:"previous,omitempty"`
+}
+
+type contents struct {
 	Network brain.Snapshot `cbor:"network"`
 	Album   []Photo        `cbor:"album"`
 }
 
 // Memory is all that a brain file holds.
 type Memory struct {
-	Brain *brain.Brain
-	Album Album
+	Brain    *brain.Brain
+	Album    Album
+	previous *Snapshot
 }
 
 // Newborn returns the memory of a robot that has learned nothing.
@@ -56,22 +62,42 @@ func Newborn(s brain.Settings) (*Memory, error) {
 
 // Snapshot is a memory at one moment. It is quick to take, and any goroutine may save it.
 type Snapshot struct {
-	network brain.Snapshot
-	album   Album
+	network  brain.Snapshot
+	album    Album
+	previous *Snapshot
 }
 
 // Snapshot returns the memory as it is now.
 func (m *Memory) Snapshot() Snapshot {
-	return Snapshot{m.Brain.Snapshot(), Album{pages: slices.Clone(m.Album.pages)}}
+	return Snapshot{m.Brain.Snapshot(), Album{pages: slices.Clone(m.Album.pages)}, m.previous}
+}
+
+// Export returns the snapshot as a file, without the brain that was set aside.
+func (s Snapshot) Export() ([]byte, error) {
+	s.previous = nil
+	return s.encode()
 }
 
 func (s Snapshot) encode() ([]byte, error) {
-	data, err := cbor.Marshal(body{s.network, s.album.Photos()})
+	b := body{contents: contents{s.network, s.album.Photos()}}
+	if s.previous != nil {
+		b.Previous = &contents{s.previous.network, s.previous.album.Photos()}
+	}
+	data, err := cbor.Marshal(b)
 	if err != nil {
 		return nil, err
 	}
 	head, err := binary.Append([]byte(magic), binary.LittleEndian, header{version, crc32.Checksum(data, castagnoli), uint64(len(data))})
 	return append(head, data...), err
+}
+
+// Import reads a file's bytes.
+func Import(data []byte) (Snapshot, error) {
+	m, err := decode(data, brain.Defaults())
+	if err != nil {
+		return Snapshot{}, err
+	}
+	return m.Snapshot(), nil
 }
 
 func decode(data []byte, s brain.Settings) (*Memory, error) {
@@ -92,15 +118,31 @@ func decode(data []byte, s brain.Settings) (*Memory, error) {
 		return nil, fmt.Errorf("%w: its checksum does not match", ErrDamaged)
 	}
 	var b body
-	m := &Memory{}
+	var m *Memory
 	if err = cbor.Unmarshal(data, &b); err == nil {
-		m.Brain, err = b.Network.Wake(s.Alpha)
+		m, err = b.wake(s.Temper)
+	}
+	if err == nil && b.Previous != nil {
+		var previous *Memory
+		if previous, err = b.Previous.wake(s.Temper); err == nil {
+			m.previous = new(previous.Snapshot())
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	for _, photo := range b.Album {
+	return m, nil
+}
+
+func (c contents) wake(t brain.Temper) (m *Memory, err error) {
+	m = &Memory{}
+	count := map[string]int{}
+	for _, photo := range c.Album {
+		if count[photo.Label]++; count[photo.Label] > photosEach || len(count) > brain.MostLabels+1 {
+			return nil, errors.New("its album has too many photos")
+		}
 		m.Album.pages = append(m.Album.pages, page{Photo: photo})
 	}
-	return m, nil
+	m.Brain, err = c.Network.Wake(t)
+	return m, err
 }

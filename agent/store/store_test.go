@@ -3,14 +3,11 @@ package store
 import (
 	"bytes"
 	"encoding/binary"
-	"image"
-	"image/jpeg"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/image/draw"
 	"pgregory.net/rapid"
 
 	"wwn/brain"
@@ -124,20 +121,30 @@ func TestTheAlbumIsBoundedAndKeepsNovelViews(t *testing.T) {
 }
 
 func TestTheAlbumAloneCanTeachANewBrain(t *testing.T) {
-	pupil, err := brain.New(brain.Defaults())
+	newborn, _ := Newborn(brain.Defaults())
+	merged, err := newborn.Snapshot().Merged(taught(t, 40).Snapshot())
 	require.NoError(t, err)
-	for _, photo := range taught(t, 40).Album.Photos() {
-		picture, err := jpeg.Decode(bytes.NewReader(photo.JPEG))
-		require.NoError(t, err)
-		canvas, c, b := image.NewRGBA(image.Rect(0, 0, 320, 240)), photo.Covers, photo.Box
-		draw.BiLinear.Scale(canvas, image.Rect(int(320*c[0]), int(240*c[1]), int(320*(c[0]+c[2])), int(240*(c[1]+c[3]))), picture, picture.Bounds(), draw.Src, nil)
-		var f scene.Frame
-		f.Set(canvas)
-		_, err = pupil.Recall(&f, brain.ThisIs(photo.Label, scene.Box{X: b[0], Y: b[1], W: b[2], H: b[3]}))
-		require.NoError(t, err)
-	}
+	require.NoError(t, newborn.Become(merged))
+	pupil := newborn.Brain
 	film(t, 80, func(f *scene.Frame, owl scene.Box) {
 		p, _ := pupil.See(brain.Input{Frame: f})
 		require.Greater(t, p.Box.Overlap(owl), 0.6, "frame %d", f.Number)
 	})
+}
+
+func TestForgettingReachesTheAlbumAndTheBrainSetAside(t *testing.T) {
+	m := taught(t, 3)
+	photo := m.Album.Photos()[0].JPEG
+	renamed, err := m.Snapshot().After(m.Snapshot()).Renamed("owl", "bird")
+	require.NoError(t, err)
+	data, _ := renamed.encode()
+	require.Equal(t, 2, bytes.Count(data, photo))
+	back, err := decode(data, brain.Defaults())
+	require.NoError(t, err)
+	require.Contains(t, back.Previous().Labels(), "bird")
+
+	forgotten, err := back.Snapshot().Without("bird")
+	require.NoError(t, err)
+	data, _ = forgotten.encode()
+	require.False(t, bytes.Contains(data, photo) || bytes.Contains(data, []byte("bird")) || bytes.Contains(data, []byte("owl")))
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -28,7 +29,7 @@ func (writeCommand) Run(file sensors.Source) error {
 	}
 	codec, ok := codecs[strings.ToLower(filepath.Ext(path))]
 	if !ok {
-		return errors.New("a video's name must end in .y4m, .mp4, .mov, .mkv or .avi")
+		return fmt.Errorf("%s: a video's name must end in .y4m, .mp4, .mov, .mkv or .avi", file)
 	}
 	in, err := y4m.NewReader(os.Stdin)
 	if err != nil {
@@ -36,7 +37,7 @@ func (writeCommand) Run(file sensors.Source) error {
 	}
 	out, err := gocv.VideoWriterFile(path, codec, in.Rate, in.Width, in.Height, true)
 	if err != nil || !out.IsOpened() {
-		return errors.New("the video cannot be created: check that its folder exists and can be written")
+		return fmt.Errorf("%s cannot be created: check that its folder exists and can be written", file)
 	}
 	defer out.Close()
 	picture, colours := gocv.NewMat(), newColours()

@@ -2,45 +2,64 @@ package main
 
 import (
 	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
 
 	"wwn/configs"
-	"wwn/internal/loopback"
+	"wwn/internal/listen"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )
 
-// brainFlags are the flags of every command that has a brain.
-type brainFlags struct {
+// configFlag is in every command. Each group's apply lays the settings file and then the flags over s.
+type configFlag struct {
 	Config string `placeholder:"FILE" help:"Settings, in TOML."`
-	Brain  string `placeholder:"FILE" help:"The brain file: loaded if it exists, and saved when something is learned."`
 }
 
-// apply lays the settings file and then the flags over s.
-func (f brainFlags) apply(s *configs.Settings) error {
-	if f.Config != "" {
-		if err := s.Read(f.Config); err != nil {
-			return err
-		}
+func (f configFlag) apply(s *configs.Settings) error {
+	if f.Config == "" {
+		return nil
 	}
-	s.Brain.File = cmp.Or(f.Brain, s.Brain.File)
-	return nil
+	return s.Read(f.Config)
+}
+
+// robotFlags say which robot is meant.
+type robotFlags struct {
+	configFlag
+	ID     protocol.ID     `placeholder:"ID" help:"The robot's name in its topics, wwn/ID/."`
+	Broker session.Address `placeholder:"URL" help:"An MQTT broker, as mqtt://HOST:PORT. Without one, the broker inside wwn."`
+}
+
+func (f robotFlags) apply(s *configs.Settings) error {
+	if err := f.configFlag.apply(s); err != nil {
+		return err
+	}
+	s.ID, s.Teacher.Broker = cmp.Or(f.ID, s.ID), cmp.Or(f.Broker, s.Teacher.Broker)
+	return s.Check()
 }
 
 // liveFlags are the flags of every command that runs a robot.
 type liveFlags struct {
-	brainFlags
-	ID            protocol.ID      `placeholder:"ID" help:"The robot's name in its topics, wwn/ID/."`
-	Broker        session.Address  `placeholder:"URL" help:"An MQTT broker, as mqtt://HOST:PORT. Without one, wwn starts its own."`
-	SharePictures bool             `help:"Let pictures go to that broker, where any of its clients can see them."`
-	Listen        loopback.Address `placeholder:"ADDR" help:"The page's address, on loopback (default: 127.0.0.1:8080, or any free port)."`
+	robotFlags
+	Brain         string         `placeholder:"FILE" help:"The brain file: loaded if it exists, and saved when something is learned."`
+	SharePictures bool           `help:"Let pictures and brain files go to the given broker, where any of its clients can see them."`
+	AllowOwner    bool           `help:"Let the owner's commands act on the given broker, whoever sends them."`
+	Listen        listen.Address `placeholder:"ADDR" help:"The page's address, as HOST:PORT (default: port 8080, or any free one)."`
 }
 
 func (f liveFlags) apply(s *configs.Settings) error {
-	if err := f.brainFlags.apply(s); err != nil {
-		return err
+	err, t := f.robotFlags.apply(s), &s.Teacher
+	s.Brain.File, t.Listen = cmp.Or(f.Brain, s.Brain.File), cmp.Or(f.Listen, t.Listen)
+	t.SharePictures, t.AllowOwner = t.SharePictures || f.SharePictures, t.AllowOwner || f.AllowOwner
+	return cmp.Or(err, s.Check())
+}
+
+// ownFile returns the path of a file in wwn's configuration folder.
+func ownFile(name string) (string, error) {
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		return "", fmt.Errorf("there is nowhere to keep %s: %w", name, err)
 	}
-	t := &s.Teacher
-	s.ID, t.Broker, t.Listen = cmp.Or(f.ID, s.ID), cmp.Or(f.Broker, t.Broker), cmp.Or(f.Listen, t.Listen)
-	t.SharePictures = t.SharePictures || f.SharePictures
-	return nil
+	return filepath.Join(folder, "wwn", name), nil
 }

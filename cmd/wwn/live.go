@@ -5,38 +5,29 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/http"
-	"time"
+	"log/slog"
 
 	"wwn/agent"
 	"wwn/agent/store"
 	"wwn/configs"
 	"wwn/effectors"
+	"wwn/internal/demo"
+	"wwn/internal/listen"
 	"wwn/internal/sim"
 	"wwn/sensors"
 	"wwn/teacher/broker"
 	"wwn/teacher/link"
-	"wwn/teacher/page"
 	"wwn/teacher/session"
 )
 
-const (
-	usualPagePort   = 8080
-	usualBrokerPort = 1883
-)
-
-// script is a teacher that works in the simulated room.
-type script func(ctx context.Context, broker session.Address, rig *sim.Rig)
-
 // live wires up a robot with its broker and page, and runs it until the context ends.
-func live(ctx context.Context, s configs.Settings, room func() *sim.Room, teach script) error {
+// In a demo a scripted teacher gives the first lessons.
+func live(ctx context.Context, s configs.Settings, isDemo bool) error {
 	if err := s.Check(); err != nil {
 		return err
 	}
-	feed, servos, err := hardware(s, room)
-	if err != nil {
-		return err
+	if s.Head.Kind == effectors.Simulated && s.Camera.Source != sensors.Simulated {
+		return errors.New("the sim head carries only the sim camera: use --camera sim, or --head none")
 	}
 	file, memory, err := openBrain(s.Brain, false)
 	if err != nil {
@@ -45,63 +36,66 @@ func live(ctx context.Context, s configs.Settings, room func() *sim.Room, teach 
 	if file != nil {
 		defer file.Close()
 	}
-
-	address, embedded := s.Teacher.Broker, s.Teacher.Broker == ""
-	if embedded {
-		listener, err := s.Teacher.BrokerListen.Listen(ctx, usualBrokerPort)
-		if err != nil {
-			return fmt.Errorf("starting the broker: %w", err)
-		}
-		own, err := broker.Serve(listener)
-		if err != nil {
-			return fmt.Errorf("starting the broker: %w", err)
-		}
-		defer own.Close()
-		address = session.Address(listener.Addr().String())
-	}
-	teacher, err := link.New(address, s.ID, embedded || s.Teacher.SharePictures)
+	door, err := openDoor(ctx, s.ID, s.Teacher, isDemo)
 	if err != nil {
 		return err
 	}
 
-	listener, err := s.Teacher.Listen.Listen(ctx, usualPagePort)
+	t, teachers, shown := s.Teacher, s.Teacher.Broker, s.Teacher.Broker
+	if door.broker != nil { // where roles keep pictures and the owner's commands safe
+		own, err := broker.Serve(door.broker, s.ID, door.gate)
+		if err != nil {
+			return fmt.Errorf("starting the broker: %w", err)
+		}
+		defer own.Close()
+		t.Broker, t.SharePictures, t.AllowOwner = own.Robot, true, true
+		teachers, shown = own.Page, session.Address(listen.Reachable(door.broker.Addr().String())[0])
+	}
+	teacher, err := link.New(link.Terms{
+		Broker: t.Broker, ID: s.ID, Pictures: t.SharePictures, OwnerCommands: t.AllowOwner,
+		HomeAssistant: s.HomeAssistant.Discovery, Snapshots: s.HomeAssistant.Discovery && s.HomeAssistant.Picture,
+	})
 	if err != nil {
-		return fmt.Errorf("serving the page: %w", err)
+		return err
 	}
-	server := &http.Server{
-		Handler: page.Handler(address, s.ID), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute,
-		BaseContext: func(net.Listener) context.Context { return ctx },
-	}
-	defer server.Close()
-	go server.Serve(listener) //nolint:errcheck // it ends only when closed
+	defer door.servePage(ctx, teachers, t.Hosts)() //nolint:errcheck // nothing is left to do about it
 
-	head := effectors.NewHead(s.Head, servos)
+	feed, script := sensors.NewFeed(s.Camera), func() {}
+	var servos effectors.Servos
+	if s.Camera.Source == sensors.Simulated {
+		room := sim.NewRoom(sim.UsualSeed)
+		var course demo.Course
+		if isDemo {
+			course = demo.For(memory.Brain.Kind(), room)
+		}
+		rig := sim.NewRig(room, s.Camera.Width, s.Camera.Height, sim.RealTime)
+		if feed = rig; s.Head.Kind == effectors.Simulated {
+			servos = rig
+		}
+		if isDemo {
+			script = func() { narrate(ctx, course, func() error { return course.Give(ctx, teachers, s.ID, rig) }) }
+		}
+	}
+	head, kind := effectors.NewHead(s.Head, servos), memory.Brain.Kind()
 	robot := &agent.Robot{
-		Agent: agent.New(memory, s.Camera, head, agent.KeepFrames), Camera: sensors.NewCamera(feed), Head: head, Link: teacher, File: file,
+		Agent: agent.New(memory, s.Camera, head, agent.KeepFrames), Camera: sensors.NewCamera(feed), Head: head,
+		Link: teacher, File: file, Birth: s.Brain.Settings,
 		Started: func() {
-			fmt.Printf("Page:    http://%s/\nBroker:  %s, topics %s\nBrain:   %s\n",
-				listener.Addr(), address, s.ID.Topic("#"), cmp.Or(s.Brain.File, "not saved (name a file with --brain)"))
-			if rig, ok := feed.(*sim.Rig); ok && teach != nil {
-				go teach(ctx, address, rig)
-			}
+			door.announce()
+			fmt.Printf("Broker:  %s, topics %s\nBrain:   %s (%s kind)\n", shown, s.ID.Topic("#"), cmp.Or(s.Brain.File, "not saved without --brain"), kind)
+			go script()
 		},
 	}
 	return robot.Run(ctx)
 }
 
-// hardware returns the camera's feed and the head's servos, if it has any.
-func hardware(s configs.Settings, room func() *sim.Room) (sensors.Feed, effectors.Servos, error) {
-	if s.Camera.Source != sim.Source {
-		if s.Head.Kind == effectors.Simulated {
-			return nil, nil, errors.New("the sim head carries only the sim camera: use --camera sim, or --head none")
-		}
-		return sensors.NewFeed(s.Camera), nil, nil
+func narrate(ctx context.Context, course demo.Course, give func() error) {
+	fmt.Printf("\n%s\n", course.Opening)
+	if err := give(); err == nil {
+		fmt.Printf("%s Ctrl-C stops it.\n", course.Closing)
+	} else if ctx.Err() == nil {
+		slog.Warn("the scripted teacher gave up", "cause", err)
 	}
-	rig := sim.NewRig(room(), s.Camera.Width, s.Camera.Height, sim.RealTime)
-	if s.Head.Kind == effectors.Simulated {
-		return rig, rig, nil
-	}
-	return rig, nil, nil
 }
 
 // openBrain returns a brain's memory, and the file to save it in if there is to be one.

@@ -3,19 +3,25 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 )
 
 type cli struct {
-	Demo   demoCommand   `cmd:"" help:"Run the whole robot in a simulated room."`
-	Run    runCommand    `cmd:"" help:"Run the robot."`
-	Replay replayCommand `cmd:"" help:"Run the brain over a video as fast as it goes, and print a sight for each frame."`
-	Paper  paperCommand  `cmd:"" help:"Run the experiment of the WWN-7 paper."`
+	Demo    demoCommand    `cmd:"" help:"Run the whole robot in a simulated room."`
+	Run     runCommand     `cmd:"" help:"Run the robot."`
+	Replay  replayCommand  `cmd:"" help:"Run the brain over a video as fast as it goes, and print a sight for each frame."`
+	Pair    pairCommand    `cmd:"" help:"Show the link and QR code that let each role in, or renew them."`
+	Status  statusCommand  `cmd:"" help:"Say what a running robot sees and knows."`
+	Teach   teachCommand   `cmd:"" help:"Send a lessons file to a running robot."`
+	Teacher teacherCommand `cmd:"" help:"Serve the page for the robots on a broker, from any machine."`
+	Paper   paperCommand   `cmd:"" help:"Run the experiment of the WWN-7 paper."`
 }
 
 func main() {
@@ -23,11 +29,14 @@ func main() {
 	slog.SetLogLoggerLevel(slog.LevelDebug) // gobot narrates every step through the log package
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // so that a second signal kills
-	if len(os.Args) == 1 {
-		os.Args = append(os.Args, "--help")
+	context.AfterFunc(ctx, stop)   // so that a second signal kills
+	signal.Ignore(syscall.SIGPIPE) // a closed pipe is an error like any other, after which the brain is still saved
+	if len(os.Args) == 1 || os.Args[1] == "help" {
+		os.Args = append(slices.Delete(os.Args, 1, min(len(os.Args), 2)), "--help")
 	}
 	command := kong.Parse(&cli{}, kong.Name("wwn"), kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Description("A camera robot that learns what you show it, finds it again, and follows it."))
 	command.FatalIfErrorf(command.Run())
 }
+
+func warn(format string, args ...any) { fmt.Fprintf(os.Stderr, "wwn: warning: "+format+"\n", args...) }

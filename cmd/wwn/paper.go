@@ -24,7 +24,7 @@ type paperCommand struct {
 	Seed        uint64    `default:"1" help:"Picks the order of the cases, the backgrounds and the generated pictures."`
 	Figures     string    `placeholder:"DIR" help:"Where to draw figures 6 to 9 (default: figures, or none with --json)."`
 	JSON        bool      `help:"Print a line of JSON for each test, in place of the table."`
-	Config      string    `placeholder:"FILE" help:"Settings, in TOML, whose [brain.fixed] sizes the network."`
+	configFlag
 }
 
 func (c *paperCommand) Validate() error {
@@ -75,7 +75,7 @@ func (c *paperCommand) Run(ctx context.Context) error {
 
 func (c *paperCommand) experiment() (e *paper.Experiment, err error) {
 	s := configs.Defaults()
-	if err := (brainFlags{Config: c.Config}).apply(&s); err != nil {
+	if err := c.apply(&s); err != nil {
 		return nil, err
 	}
 	e = &paper.Experiment{

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,7 +23,8 @@ type replayCommand struct {
 	Lessons  string `placeholder:"FILE" help:"Lessons, one JSON object on each line."`
 	ReadOnly bool   `help:"Leave the brain file as it is."`
 	Annotate string `placeholder:"FILE" help:"Also write the video with its sights drawn on: .y4m, or with wwn-opencv .mp4, .mov, .mkv or .avi."`
-	brainFlags
+	Brain    string `placeholder:"FILE" help:"The brain file: loaded if it exists, and saved at the end."`
+	configFlag
 }
 
 func (c *replayCommand) Run(ctx context.Context) (err error) {
@@ -38,6 +40,9 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := protocol.SortByFrame(lessons); err != nil {
+		return fmt.Errorf("%s, %w", c.Lessons, err)
+	}
 	video, err := sensors.Open(ctx, s.Camera)
 	if err != nil {
 		return err
@@ -46,6 +51,9 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 	file, memory, err := openBrain(s.Brain, c.ReadOnly)
 	if err != nil {
 		return err
+	}
+	if len(lessons) == 0 && len(memory.Brain.Labels()) == 0 {
+		warn("the brain knows nothing, so it will see nothing: give --lessons, or a --brain that has been taught")
 	}
 	record, finish, err := c.recorder(context.WithoutCancel(ctx), video)
 	if err != nil {
@@ -64,17 +72,17 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 		},
 		Refused: func(l protocol.Line, why error) {
 			_ = bar.Clear()
-			fmt.Fprintf(os.Stderr, "wwn: warning: %s, line %d: not learned: %v\n", c.Lessons, l.Number, why)
+			warn("%s, line %d: not learned: %v", c.Lessons, l.Number, why)
 		},
 	}
-	err = errors.Join(replay.Run(ctx, video), bar.Finish(), finish())
+	err = cmp.Or(replay.Run(ctx, video), bar.Finish(), finish())
 	if file != nil { // what was learned is kept even if the replay was cut short
 		if _, missing := os.Stat(c.Brain); replay.Agent.Learned() || missing != nil {
 			err = errors.Join(err, file.Save(memory.Snapshot()))
 		}
 		err = errors.Join(err, file.Close())
 	}
-	return errors.Join(err, out.Flush())
+	return cmp.Or(err, out.Flush())
 }
 
 // checkPaths refuses what would never end, or would destroy an input.

@@ -3,13 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 
 	"wwn/configs"
 	"wwn/effectors"
-	"wwn/internal/sim"
 	"wwn/sensors"
 )
 
@@ -26,11 +22,10 @@ func (c *runCommand) Run(ctx context.Context) error {
 	}
 	s.Camera.Source, s.Head.Kind = cmp.Or(c.Camera, s.Camera.Source), cmp.Or(c.Head, s.Head.Kind)
 	if s.Brain.File == "" {
-		folder, err := os.UserConfigDir()
-		if err != nil {
-			return fmt.Errorf("there is nowhere to keep the brain (%w): name a file with --brain", err)
+		var err error
+		if s.Brain.File, err = ownFile(string(s.ID) + ".brain"); err != nil {
+			return err
 		}
-		s.Brain.File = filepath.Join(folder, "wwn", string(s.ID)+".brain")
 	}
-	return live(ctx, s, func() *sim.Room { return sim.NewRoom(sim.UsualSeed) }, nil)
+	return live(ctx, s, false)
 }

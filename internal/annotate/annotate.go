@@ -41,8 +41,7 @@ func (p *Painter) Paint(f *scene.Frame, sight protocol.Sight) *scene.Frame {
 	if sight.Label == "" {
 		return &p.frame
 	}
-	w, h, b := float64(f.Width()), float64(f.Height()), sight.Box
-	box := image.Rect(int(b.X*w), int(b.Y*h), int((b.X+b.W)*w), int((b.Y+b.H)*h))
+	box := sight.Box.Pixels(f.Rect.Max)
 	inner := box.Inset(p.line)
 	p.fill(box, func(at image.Point) color.RGBA {
 		if at.In(inner) {

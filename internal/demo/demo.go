@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"wwn/brain"
 	"wwn/internal/sim"
 	"wwn/teacher/client"
 	"wwn/teacher/protocol"
@@ -23,8 +24,12 @@ type Course struct {
 	Subject func(frame int64) (thing *sim.Thing, last bool)
 }
 
-// OneBox returns the course for the shared kind of brain: a single lesson.
-func OneBox(room *sim.Room) Course {
+// For returns the course that a kind of brain needs. That may change the room.
+// The shared kind needs a single lesson.
+func For(kind brain.Kind, room *sim.Room) Course {
+	if kind == brain.Fixed {
+		return sweeps(room)
+	}
 	return Course{
 		Opening: "A scripted teacher draws one box round the " + star + ", and the robot follows it.",
 		Closing: "Open the page, and drag a box round something else to teach it.",
@@ -64,7 +69,7 @@ func (c Course) Give(ctx context.Context, broker session.Address, id protocol.ID
 		thing, last := c.Subject(frame)
 		if thing != nil {
 			box, _, _ := rig.Truth(thing, frame)
-			_, err = robot.Teach(ctx, protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(frame))}, Label: protocol.Label(thing.Label), Box: &box})
+			_, err = robot.Teach(ctx, protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(frame)), Teacher: "script"}, Label: protocol.Label(thing.Label), Box: &box})
 		}
 		if last || err != nil {
 			return err

@@ -18,10 +18,10 @@ const (
 	firstFrame = sim.Rate // by which the teacher has connected
 )
 
-// Sweeps returns the course for the fixed kind of brain, which must be shown
+// sweeps returns the course for the fixed kind of brain, which must be shown
 // each thing at each place. It changes the room: the teacher holds each thing
 // before the camera and sweeps it over the fovea, and at the end lets the last one go.
-func Sweeps(room *sim.Room) Course {
+func sweeps(room *sim.Room) Course {
 	taught, sizes := []*sim.Thing{room.Thing("owl"), room.Thing(star)}, []scene.Degrees{9.4, 10.6, 10}
 	end := firstFrame + int64(len(taught)*len(sizes)*sweepLong)
 	subject := func(frame int64) (thing *sim.Thing, size scene.Degrees, stop int) {

@@ -1,7 +1,6 @@
 package paper
 
 import (
-	"fmt"
 	"image"
 
 	"golang.org/x/image/draw"
@@ -25,7 +24,7 @@ func drawWeights(path string, learned brain.Snapshot) error {
 		x, y := pitch*float64(i%columns), -pitch*float64(i/columns)
 		p.Add(plotter.NewImage(large, x, y, x+1, y+1))
 		titles.XYs = append(titles.XYs, plotter.XY{X: x, Y: y + 1.015})
-		titles.Labels = append(titles.Labels, fmt.Sprintf("Y%d: %d × %d", i+1, portrait.Field, portrait.Field))
+		titles.Labels = append(titles.Labels, portrait.Title)
 	}
 	labels, err := plotter.NewLabels(titles)
 	if err != nil {

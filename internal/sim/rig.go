@@ -10,9 +10,6 @@ import (
 	"wwn/sensors"
 )
 
-// Source is the name of the simulated camera.
-const Source sensors.Source = "sim"
-
 // The simulated hardware. The robot is not told these.
 const (
 	Rate        = 30 // frames a second

@@ -2,7 +2,6 @@ package link
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -11,45 +10,56 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// previewGap is a little under a fifteenth of a second, so that a 30-a-second camera shows every other frame.
-const previewGap = 60 * time.Millisecond
+// The least time between two of a kind.
+const (
+	previewGap   = 55 * time.Millisecond // so that a 30-a-second camera shows every other frame
+	attentionGap = 190 * time.Millisecond
+	snapshotGap  = 2 * time.Second
+)
 
-// previews passes one frame at a time to the encoder. A frame that comes while it is busy is skipped.
-type previews struct {
-	watched    *atomic.Pointer[time.Time] // when the lease was last renewed
-	idle, full chan *preview
-	last       time.Duration
+// lease is held for a while after each renewal.
+type lease struct{ renewed atomic.Pointer[time.Time] }
+
+func (l *lease) renew() { l.renewed.Store(new(time.Now())) }
+
+func (l *lease) held() bool {
+	at := l.renewed.Load()
+	return at != nil && time.Since(*at) < protocol.WatchLease
 }
 
+// pace is when something was last done.
+type pace struct{ last time.Time }
+
+// due reports whether it is time to do it again, and if so takes it as done.
+func (p *pace) due(gap time.Duration) bool {
+	if time.Since(p.last) < gap {
+		return false
+	}
+	p.last = time.Now()
+	return true
+}
+
+// previews passes one frame at a time to the encoder. A frame that comes while it is busy is skipped.
+type previews struct{ idle, full chan *preview }
+
 type preview struct {
+	topic string
 	frame scene.Frame
 	sight protocol.Sight
 }
 
 func newPreviews() previews {
-	p := previews{&atomic.Pointer[time.Time]{}, make(chan *preview, 1), make(chan *preview, 1), -previewGap}
+	p := previews{make(chan *preview, 1), make(chan *preview, 1)}
 	p.idle <- &preview{}
 	return p
 }
 
-func (l *Link) watch() error {
-	if !l.pictures {
-		return errors.New("pictures are not sent to this broker: the owner can allow it with --share-pictures")
-	}
-	l.previews.watched.Store(new(time.Now()))
-	return nil
-}
-
-func (p *previews) offer(f *scene.Frame, sight protocol.Sight) {
-	if at := p.watched.Load(); at == nil || time.Since(*at) > protocol.WatchLease || (f.Taken-p.last).Abs() < previewGap {
-		return
-	}
-	select {
-	case next := <-p.idle:
+func (p previews) offer(topic string, last *pace, gap time.Duration, f *scene.Frame, sight protocol.Sight) {
+	if len(p.idle) > 0 && last.due(gap) {
+		next := <-p.idle
 		next.frame.Copy(f)
-		next.sight, p.last = sight, f.Taken
+		next.topic, next.sight = topic, sight
 		p.full <- next
-	default:
 	}
 }
 
@@ -63,7 +73,7 @@ func (l *Link) encode(ctx context.Context) {
 			if err != nil {
 				slog.Error("a preview could not be encoded", "cause", err)
 			} else {
-				l.client.Publish(l.id.Topic(protocol.TopicFrame), 0, false, picture).WaitTimeout(time.Second)
+				l.client.Publish(l.ID.Topic(p.topic), 0, false, picture).WaitTimeout(time.Second)
 			}
 			l.previews.idle <- p
 		}

@@ -1,10 +1,11 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/coder/websocket"
@@ -14,16 +15,17 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// news is all that a browser is told of the robot, apart from previews and answers.
-type news struct {
-	ID        protocol.ID     `json:"id"`
-	Connected *bool           `json:"connected"` // null until the first attempt has ended
-	Available bool            `json:"available"`
-	State     *protocol.State `json:"state"`
-	Sight     *protocol.Sight `json:"sight"` // only where there are no previews to carry it
+// statusUnpaired closes the socket of a browser whose secret stands for no role.
+const statusUnpaired websocket.StatusCode = 4001
+
+// hello is a browser's first message.
+type hello struct {
+	Secret string      `json:"secret"`
+	Robot  protocol.ID `json:"robot"` // on a server that lists robots
 }
 
-// question is a request from a browser.
+// question is a request from a browser. That of an upload is followed by the file.
+// With no verb, it says that a preview has arrived.
 type question struct {
 	Number int             `json:"number"`
 	Verb   string          `json:"verb"`
@@ -31,127 +33,103 @@ type question struct {
 }
 
 type answer struct {
-	Number int    `json:"number"`
-	Error  string `json:"error,omitempty"`
+	Number int `json:"number"`
+	protocol.Response
 }
 
-// viewer relays between one browser and its own MQTT client. It keeps only the
-// newest news and preview, so a slow browser skips pictures and slows nobody.
-type viewer struct {
-	socket *websocket.Conn
-	due    chan struct{}
-
-	mu      sync.Mutex
-	news    news
-	fresh   bool
-	preview []byte
-}
-
-func (s *server) live(w http.ResponseWriter, r *http.Request) {
-	select {
-	case s.seats <- struct{}{}:
-		defer func() { <-s.seats }()
-	default:
-		http.Error(w, "Too many pages are open.", http.StatusServiceUnavailable)
-		return
-	}
+func (s *Server) live(w http.ResponseWriter, r *http.Request) {
 	socket, err := websocket.Accept(w, r, nil) // refuses foreign origins, and answers its own errors
 	if err != nil {
 		return
 	}
 	defer socket.CloseNow()
-	v := &viewer{socket: socket, due: make(chan struct{}, 1), news: news{ID: s.id}}
-	robot, err := client.Dial(s.broker, s.id, v.handlers())
+	var h hello
+	ctx, cancel := context.WithTimeout(r.Context(), client.Patience)
+	defer cancel()
+	if wsjson.Read(ctx, socket, &h) != nil {
+		return
+	}
+	role, id := s.Gate(h.Secret), cmp.Or(s.ID, h.Robot)
+	if role == protocol.Nobody {
+		_ = socket.Close(statusUnpaired, "")
+		return
+	}
+	select {
+	case s.seats <- struct{}{}:
+		defer func() { <-s.seats }()
+	default:
+		_ = socket.Close(websocket.StatusTryAgainLater, "Too many pages are open.")
+		return
+	}
+	if id.Check() != nil {
+		id = ""
+	}
+	v := newViewer(socket, news{ID: id, Role: role}, s.ID == "")
+	robot, err := client.Dial(s.Broker, id, v.handlers())
 	if err != nil {
 		return
 	}
 	defer robot.Close()
-	ctx, cancel := context.WithCancel(r.Context())
+	ctx, cancel = context.WithCancel(r.Context())
 	defer cancel()
+	admitted := func() bool { return s.Gate(h.Secret) == role }
 	go func() {
 		defer cancel()
-		v.write(ctx)
+		v.write(ctx, admitted)
 	}()
-	v.read(ctx, robot)
-}
-
-func (v *viewer) handlers() client.Handlers {
-	// update applies a change, which reports whether the news is different for it.
-	update := func(change func() bool) {
-		v.mu.Lock()
-		defer v.mu.Unlock()
-		v.fresh = change() || v.fresh
-		select {
-		case v.due <- struct{}{}:
-		default:
-		}
-	}
-	return client.Handlers{
-		Connected: func(up bool) { update(func() bool { v.news.Connected = &up; return true }) },
-		Available: func(up bool) { update(func() bool { v.news.Available = up; return true }) },
-		State:     func(s protocol.State) { update(func() bool { v.news.State, v.news.Sight = &s, nil; return true }) },
-		Preview:   func(jpeg []byte) { update(func() bool { v.preview = jpeg; return false }) },
-		Sight: func(s protocol.Sight) {
-			update(func() bool {
-				blind := v.news.State != nil && !v.news.State.Pictures
-				if blind {
-					v.news.Sight = &s
-				}
-				return blind
-			})
-		},
-	}
-}
-
-// write sends what is new until the browser goes or stalls.
-func (v *viewer) write(ctx context.Context) {
-	const stalled = 10 * time.Second
-	for err := error(nil); err == nil; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-v.due:
-		}
-		v.mu.Lock()
-		latest, fresh, preview := v.news, v.fresh, v.preview
-		v.fresh, v.preview = false, nil
-		v.mu.Unlock()
-		ctx, cancel := context.WithTimeout(ctx, stalled)
-		if fresh {
-			err = wsjson.Write(ctx, v.socket, latest)
-		}
-		if preview != nil && err == nil {
-			err = v.socket.Write(ctx, websocket.MessageBinary, preview)
-		}
-		cancel()
-	}
+	v.read(ctx, robot, role, admitted)
 }
 
 // read passes the browser's questions on until it goes.
-func (v *viewer) read(ctx context.Context, robot *client.Client) {
-	const mostOpen = 16
+func (v *viewer) read(ctx context.Context, robot *client.Client, role protocol.Role, admitted func() bool) {
+	const mostOpen = 32
 	open := make(chan struct{}, mostOpen)
 	for {
 		var q question
-		if wsjson.Read(ctx, v.socket, &q) != nil {
+		if v.socket.SetReadLimit(2 * protocol.LargestMessage); wsjson.Read(ctx, v.socket, &q) != nil {
 			return
+		}
+		rule := protocol.Rules[q.Verb]
+		if rule.Upload && role >= rule.Role {
+			var err error
+			v.socket.SetReadLimit(protocol.LargestUpload)
+			if _, q.Body, err = v.socket.Read(ctx); err != nil {
+				return
+			}
+		}
+		if q.Verb == "" {
+			v.update(func() { v.inFlight = max(v.inFlight-1, 0) })
+			continue
+		}
+		if q.Verb == protocol.VerbInspect {
+			v.update(func() { v.inspected = time.Now() })
 		}
 		open <- struct{}{}
 		go func() {
 			defer func() { <-open }()
-			a := answer{Number: q.Number}
-			if err := q.put(ctx, robot); err != nil {
-				a.Error = err.Error()
+			a, err := answer{Number: q.Number}, fmt.Errorf("only the %s may do that", rule.Role)
+			if role >= rule.Role && admitted() {
+				a.Response, err = v.put(ctx, robot, q)
+			}
+			if err != nil {
+				a.Response = protocol.Request{}.Answer(err)
 			}
 			_ = wsjson.Write(ctx, v.socket, a) // a dead socket ends the read above too
 		}()
 	}
 }
 
-func (q question) put(ctx context.Context, robot *client.Client) error {
+func (v *viewer) put(ctx context.Context, robot *client.Client, q question) (r protocol.Response, err error) {
 	m, err := protocol.Parse(q.Verb, q.Body)
-	if err == nil {
-		_, err = robot.Ask(ctx, q.Verb, m)
+	if err != nil {
+		return r, err
 	}
-	return err
+	if q.Verb != protocol.VerbDownload {
+		return robot.Ask(ctx, m)
+	}
+	file, err := robot.Download(ctx)
+	if err == nil {
+		err = v.socket.Write(ctx, websocket.MessageBinary, file)
+	}
+	return r, err
 }

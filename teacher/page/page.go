@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"wwn/teacher/protocol"
@@ -20,27 +21,35 @@ var static embed.FS
 // mostViewers bounds the pages that may be open at once.
 const mostViewers = 32
 
-type server struct {
-	broker session.Address
-	id     protocol.ID
-	seats  chan struct{}
+// Server is the page of one robot, or of all on a broker.
+type Server struct {
+	Broker session.Address
+	ID     protocol.ID // empty lists the broker's robots
+	Gate   protocol.Gate
+	// Hosts are the names that it answers to, besides localhost and addresses.
+	// Any other could be a web site's, pointed at this machine.
+	Hosts []string
+
+	seats chan struct{}
 }
 
-// Handler returns the page of one robot. It answers only to loopback host
-// names, so that no web site can reach the camera by pointing its own name at this machine.
-func Handler(broker session.Address, id protocol.ID) http.Handler {
-	s := &server{broker, id, make(chan struct{}, mostViewers)}
+// Handler returns the server's handler. The files hold nothing private; all else comes over a socket, after a secret.
+func (s *Server) Handler() http.Handler {
+	s.seats = make(chan struct{}, mostViewers)
 	files, _ := fs.Sub(static, "static") // fails only on a malformed name
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(files))
 	routes.HandleFunc("GET /live", s.live)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if host := (&url.URL{Host: r.Host}).Hostname(); !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback() {
-			http.Error(w, "This page answers only as localhost or a loopback address.", http.StatusForbidden)
+		host := strings.TrimSuffix((&url.URL{Host: r.Host}).Hostname(), ".")
+		is := func(name string) bool { return strings.EqualFold(name, host) }
+		if net.ParseIP(host) == nil && !is("localhost") && !slices.ContainsFunc(s.Hosts, is) {
+			http.Error(w, "This page does not answer to that name. Use the robot's address, or add the name to teacher.hosts in its settings.", http.StatusForbidden)
 			return
 		}
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'")
+		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "no-referrer")
 		w.Header().Set("Cache-Control", "no-cache")
 		routes.ServeHTTP(w, r)
 	})

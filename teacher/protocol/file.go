@@ -22,8 +22,7 @@ type Line struct {
 	Number int // from 1
 }
 
-// ReadLessons reads a lessons file, which has a lesson with a frame on each
-// line, and returns them in the order of their frames.
+// ReadLessons reads a lessons file, which has a lesson on each line.
 func ReadLessons(r io.Reader) ([]Line, error) {
 	var lines []Line
 	text := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
@@ -35,9 +34,7 @@ func ReadLessons(r io.Reader) ([]Line, error) {
 		}
 		lesson, err := ParseLesson(data)
 		if err == nil {
-			err = cmp.Or(
-				need(lesson.Frame != nil, `it has no "frame": in a file every lesson names its frame, counting from 0`),
-				need(len(lines) < MostLessons, "a file holds a million lessons at most"))
+			err = need(len(lines) < MostLessons, "a file holds a million lessons at most")
 		}
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", number, err)
@@ -47,6 +44,14 @@ func ReadLessons(r io.Reader) ([]Line, error) {
 	if errors.Is(text.Err(), bufio.ErrTooLong) {
 		return nil, fmt.Errorf("line %d: it is too long: put one lesson on each line", number)
 	}
-	slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Compare(*a.Frame, *b.Frame) })
 	return lines, text.Err()
+}
+
+// SortByFrame puts lessons in the order of their frames, which each must name.
+func SortByFrame(lines []Line) error {
+	if i := slices.IndexFunc(lines, func(l Line) bool { return l.Frame == nil }); i >= 0 {
+		return fmt.Errorf(`line %d: it has no "frame": for a video every lesson names its frame, counting from 0`, lines[i].Number)
+	}
+	slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Compare(*a.Frame, *b.Frame) })
+	return nil
 }

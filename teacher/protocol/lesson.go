@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -58,22 +59,31 @@ func ParseLesson(data []byte) (Lesson, error) {
 		return l, errors.New("it is not UTF-8 text")
 	}
 	l.Say = Saying(strings.ToLower(string(l.Say)))
-	l.Label = Label(norm.NFC.String(strings.TrimSpace(string(l.Label))))
+	l.Label = l.Label.tidy()
 	switch {
 	case given.Label == nil && (l.Say == ThisIs || l.Say == LookFor):
 		return l, errors.New(`it has no "label": give a name, or null for nothing`)
 	case l.Label == "" && given.Label != nil && string(given.Label) != "null":
 		return l, errors.New(`"label" is blank: give a name, or null for nothing`)
 	}
-	return l, l.check()
+	return l, cmp.Or(l.Label.Check(), l.check())
 }
+
+func (l Label) tidy() Label { return Label(norm.NFC.String(strings.TrimSpace(string(l)))) }
+
+// Check reports whether the label is one that may be taught.
+func (l Label) Check() error {
+	if utf8.RuneCountInString(string(l)) > LongestLabel {
+		return fmt.Errorf("a name is longer than %d characters", LongestLabel)
+	}
+	return need(!strings.ContainsFunc(string(l), unicode.IsControl) && l == l.tidy(), "a name has a control character or stray space in it")
+}
+
+// Teaches reports whether the lesson can change what the brain remembers, as a goal cannot.
+func (l Lesson) Teaches() bool { return l.Say != LookFor && l.Say != WhatIsThere }
 
 func (l Lesson) check() error {
 	switch {
-	case utf8.RuneCountInString(string(l.Label)) > LongestLabel:
-		return fmt.Errorf(`"label" is longer than %d characters`, LongestLabel)
-	case strings.ContainsFunc(string(l.Label), unicode.IsControl):
-		return errors.New(`"label" has a control character in it`)
 	case l.Box != nil && (l.Box.W <= 0 || l.Box.H <= 0):
 		return errors.New(`"box" has no area: it is [x, y, width, height], and the last two are above 0`)
 	case l.Box != nil && max(math.Abs(l.Box.X), math.Abs(l.Box.Y), l.Box.W, l.Box.H) > 3:

@@ -16,10 +16,15 @@ const (
 	WatchLease    = 3 * time.Second
 	PinLease      = 5 * time.Second
 	LearningLease = 800 * time.Millisecond // of KeepLearning
+	// DuplicateWithin is how long the same message with the same transaction counts as a duplicate.
+	DuplicateWithin = 30 * time.Second
 )
 
 // LargestMessage is the most bytes in a lesson or request.
 const LargestMessage = 4096
+
+// LargestPacket is the most bytes in any MQTT packet: an upload, with its topic.
+const LargestPacket = LargestUpload + 1024
 
 // Label is the name of a thing. The empty label, null in JSON, is no thing.
 type Label string
@@ -53,15 +58,6 @@ type Sight struct {
 	Pose       scene.Pose `json:"pose,omitzero"` // of the head when the frame was taken; left out at home
 }
 
-// State is what changes seldom.
-type State struct {
-	Boot     string   `json:"boot"` // differs each time the robot starts, and so do its frame numbers
-	Labels   []string `json:"labels"`
-	Goal     Label    `json:"goal"`
-	Pictures bool     `json:"pictures"` // whether previews may go out on this broker
-	Problems []string `json:"problems"` // in plain words
-}
-
 // Request is the part that all messages to the robot share.
 type Request struct {
 	// Transaction is any string or number. The response repeats it.
@@ -70,21 +66,8 @@ type Request struct {
 	Frame *Number `json:"frame,omitempty"`
 	// Boot, if given, must be the robot's.
 	Boot string `json:"boot,omitempty"`
-}
-
-// Parse reads the message of any verb. Only a lesson's has more in it than the
-// Request, and the others' may be empty.
-func Parse(verb string, data []byte) (l Lesson, err error) {
-	if verb == VerbLesson {
-		return ParseLesson(data)
-	}
-	if len(data) > 0 {
-		err = decode(data, &l.Request)
-	}
-	if err == nil && verb != VerbWatch && verb != VerbPin {
-		err = fmt.Errorf("there is no request called %q", verb)
-	}
-	return l, err
+	// Teacher is any name that keeps one teacher's undo and keep-learning apart from another's.
+	Teacher string `json:"teacher,omitempty"`
 }
 
 // Response answers a lesson or request.
@@ -93,6 +76,9 @@ type Response struct {
 	Status      string          `json:"status"` // "ok" or "error"
 	Error       string          `json:"error,omitempty"`
 	Sight       *Sight          `json:"sight,omitempty"` // the answer to WhatIsThere
+	// Revision is the brain's after a change. That is on disk once State.Saved has reached it.
+	Revision int64     `json:"revision,omitempty"`
+	Pictures []Picture `json:"pictures,omitempty"` // for VerbThumbnails and VerbWeights
 }
 
 // Answer returns the response to a request that ended as err says.

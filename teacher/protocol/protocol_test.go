@@ -86,6 +86,7 @@ func TestLessonFilesAsPeopleSaveThem(t *testing.T) {
 	read := func(text string) (lessons []Lesson) {
 		lines, err := ReadLessons(strings.NewReader(text))
 		require.NoError(t, err)
+		require.NoError(t, SortByFrame(lines))
 		for _, l := range lines {
 			lessons = append(lessons, l.Lesson)
 		}
@@ -100,8 +101,8 @@ func TestLessonFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		require.Equal(t, want, read(text), "%q", text)
 	}
-	_, err := ReadLessons(strings.NewReader(clean + "\r\n{\"label\":null}"))
-	require.ErrorContains(t, err, `line 4: it has no "frame"`)
+	lines, _ := ReadLessons(strings.NewReader(clean + "\r\n{\"label\":null}"))
+	require.ErrorContains(t, SortByFrame(lines), `line 4: it has no "frame"`)
 }
 
 func TestAPreviewIsAJPEGThatBeginsWithItsCaption(t *testing.T) {

@@ -12,6 +12,10 @@ const (
 	TopicState     = "state"     // retained State
 	TopicSight     = "sight"     // a Sight for each frame
 	TopicFrame     = "frame"     // a Preview, while someone watches
+	TopicSeen      = "seen"      // retained; the label of sights, once it has lasted
+	TopicSnapshot  = "snapshot"  // a preview now and then, for Home Assistant
+	TopicAttention = "attention" // an Attention, while someone inspects
+	TopicBrain     = "brain"     // a brain file, for VerbDownload
 	TopicLesson    = "lesson"    // a Lesson, answered as the verb "lesson"
 	TopicRequest   = "request/"  // and a verb: a Request
 	TopicResponse  = "response/" // and a verb: a Response
@@ -21,13 +25,6 @@ const (
 const (
 	Online  = "online"
 	Offline = "offline"
-)
-
-// Verbs.
-const (
-	VerbLesson = "lesson"
-	VerbWatch  = "watch" // publish previews for WatchLease
-	VerbPin    = "pin"   // keep a frame for PinLease
 )
 
 // ID names one robot on a broker.
@@ -45,3 +42,6 @@ func (id ID) Check() error {
 
 // Topic returns the full name of one of the robot's topics.
 func (id ID) Topic(name string) string { return "wwn/" + string(id) + "/" + name }
+
+// Client returns the robot's MQTT client id.
+func (id ID) Client() string { return "wwn-" + string(id) }

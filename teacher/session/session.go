@@ -3,16 +3,23 @@ package session
 
 import (
 	"cmp"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
+	"fmt"
 	"net"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
+
+	"wwn/teacher/protocol"
 )
 
 // Address is a broker's URL, such as mqtt://user:password@host:1883. Scheme and port may be left out.
+// With TLS, ?ca=FILE names the certificates to trust in place of the system's.
 type Address string
 
 var usualPorts = map[string]string{"mqtt": "1883", "tcp": "1883", "mqtts": "8883", "ssl": "8883", "tls": "8883", "ws": "80", "wss": "443"}
@@ -25,6 +32,9 @@ func (a Address) parse() (*url.URL, error) {
 	u, err := url.Parse(text) // whose errors quote the password
 	if err != nil || u.Hostname() == "" || usualPorts[u.Scheme] == "" {
 		return nil, errors.New("a broker is mqtt://HOST[:PORT] or mqtts://HOST[:PORT], with USER:PASSWORD@ before the host if it needs them")
+	}
+	if u.User == nil && strings.Contains(text, "@") { // it has passed for the host
+		return nil, errors.New("in a broker's password, write # as %23, / as %2F and ? as %3F")
 	}
 	u.Host = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), usualPorts[u.Scheme]))
 	return u, nil
@@ -68,6 +78,14 @@ func Options(a Address, clientID string, up mqtt.OnConnectHandler, down func(err
 				down(news.Reason)
 			}
 		})
-	options.Servers = []*url.URL{u}
+	if path := u.Query().Get("ca"); path != "" {
+		trusted := x509.NewCertPool()
+		if pem, err := os.ReadFile(path); err != nil || !trusted.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("the broker's CA file %s: %w", path, cmp.Or(errors.Unwrap(err), errors.New("it has no PEM certificate")))
+		}
+		options.SetTLSConfig(&tls.Config{RootCAs: trusted})
+	}
+	u.RawQuery = ""
+	options.SetMaxIncomingPacketSize(protocol.LargestPacket).Servers = []*url.URL{u}
 	return options, nil
 }

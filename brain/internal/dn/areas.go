@@ -43,6 +43,8 @@ type Z struct {
 	Box        scene.Box // LM is its centre and SM its size
 	// Teach makes the firing Y neurons learn this Z. Without it, what is imposed is only a goal.
 	Teach bool
+	// Unheeded keeps even a young neuron from learning what is emergent.
+	Unheeded bool
 	// Confirmed is when the last frame was taken in which Y bore out the emergent motors.
 	Confirmed time.Duration
 }

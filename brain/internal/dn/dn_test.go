@@ -72,11 +72,11 @@ func TestMotorsDescribeOneThing(t *testing.T) {
 		{1, 0.9, Weights{0, 1}, Weights{100}, Weights{100}},
 		{0.75, 0.6, Weights{0, 0, 1}, Weights{4}, Weights{8}},
 		{0.5, 0.7, Weights{0, 0, 1}, Weights{2}, Weights{2}},
-	}}, 3)
+	}})
 	require.Equal(t, 2, tm)
 	require.Equal(t, scene.Box{X: 4, W: 7}, box)
 	require.InDelta(t, 0.7, match, 1e-6)
-	tm, _, _ = m.Respond(Y{}, 3)
+	tm, _, _ = m.Respond(Y{})
 	require.Equal(t, None, tm)
 }
 

@@ -11,9 +11,13 @@ type Motors struct{ tm, lm, sm []float32 }
 // Respond returns the TM neuron with the most votes; with none, that is None.
 // A neuron's vote for LM and SM counts as far as it voted for that winner, so
 // that the three motors describe one thing.
-func (m *Motors) Respond(y Y, types int) (winner int, box scene.Box, match float32) {
+func (m *Motors) Respond(y Y) (winner int, box scene.Box, match float32) {
 	if len(y.Votes) == 0 {
 		return None, box, 0
+	}
+	types := 1
+	for _, v := range y.Votes {
+		types = max(types, len(v.TM))
 	}
 	m.tm, m.lm, m.sm = zeroed(m.tm, types), zeroed(m.lm, len(y.Votes[0].LM)), zeroed(m.sm, len(y.Votes[0].SM))
 	for _, v := range y.Votes {

@@ -28,6 +28,9 @@ func (s *Settings) firingOf(f *scene.Frame, z dn.Z, alpha float32) firing {
 	if given.lesson = z.Teach && (z.LM == dn.Imposed || z.Type == dn.None); given.lesson {
 		given.alpha, given.k = s.TeachingAlpha, cmp.Or(s.TeachingK, s.K)
 	}
+	if z.TM == dn.Silent && z.LM == dn.Silent && z.SM == dn.Silent {
+		given.alpha = 0 // with nothing to expect, a high alpha would keep every neuron under its threshold for ever
+	}
 	if z.TM != dn.Silent {
 		given.tm = z.Type
 	}

@@ -22,6 +22,7 @@ type Y struct {
 	taught   picture // X at the last lesson: the weights of every initial-state neuron
 	given    firing  // the Z of the latest response
 	votes    []dn.Vote
+	motors   dn.Motors
 	track    track
 }
 
@@ -88,23 +89,40 @@ func (y *Y) Neurons(int) (learned, all int) {
 // The votes are valid until the next call.
 func (y *Y) Respond(x dn.X, z dn.Z, alpha float32) dn.Y {
 	s := &y.settings
-	y.square, y.given, y.votes = s.Square(x.Frame), s.firingOf(x.Frame, z, alpha), y.votes[:0]
+	y.square = s.Square(x.Frame)
 	y.fovea.look(y.x.rgb, s.Side, x.Frame, y.square)
 	y.x.integrate()
-	out := dn.Y{Layout: y}
 	for _, a := range y.areas {
 		a.ascend(&y.x)
-		a.pair(&y.given)
-		if y.given.lesson {
-			out.Recruited = a.learn(&y.x, &y.taught, &y.given) || out.Recruited
-		}
-		y.votes = a.vote(y.votes)
 	}
-	if out.Votes = y.votes; y.given.lesson {
+	out := y.fire(s.firingOf(x.Frame, z, alpha))
+	if z.Teach && !y.given.lesson && z.LM == dn.Emergent {
+		// Only TM is imposed, so the lesson is at the place and scale that Y has just found.
+		if tm, box, _ := y.motors.Respond(out); tm == z.Type {
+			z.LM, z.SM, z.Box = dn.Imposed, dn.Imposed, box
+			out = y.fire(s.firingOf(x.Frame, z, alpha))
+		}
+	}
+	if y.given.lesson {
 		if out.Taught = y.square; z.LM == dn.Imposed {
 			out.Taught = z.Box
 		}
 		y.x, y.taught, y.track.usualKnown = y.taught, y.x, false
 	}
+	return out
+}
+
+// fire runs the paired level of each area, which learns if Z is a lesson.
+func (y *Y) fire(given firing) dn.Y {
+	out := dn.Y{Layout: y}
+	y.given, y.votes = given, y.votes[:0]
+	for _, a := range y.areas {
+		a.pair(&y.given)
+		if given.lesson {
+			out.Recruited = a.learn(&y.x, &y.taught, &y.given) || out.Recruited
+		}
+		y.votes = a.vote(y.votes)
+	}
+	out.Votes = y.votes
 	return out
 }

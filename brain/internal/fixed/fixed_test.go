@@ -256,7 +256,7 @@ func BenchmarkTick(b *testing.B) {
 	}
 	z.TM, z.LM, z.SM, z.Teach = dn.Emergent, dn.Emergent, dn.Emergent, false
 	var motors dn.Motors
-	tick := func() { motors.Respond(y.Respond(dn.X{Frame: f}, z, 0.3), 11) }
+	tick := func() { motors.Respond(y.Respond(dn.X{Frame: f}, z, 0.3)) }
 	onBLAS := func() {
 		defer func() { dots = vec.Dots }()
 		dots = func(dst, a, rows []float32, gain float32) {

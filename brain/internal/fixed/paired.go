@@ -25,8 +25,20 @@ func (a *area) pair(z *firing) {
 	})
 }
 
+// correctionRate is enough for one correction to change a neuron's name.
+const correctionRate = 0.6
+
 // learn gives the neurons that fire their Hebbian update, and recruits one more if none matches well.
 func (a *area) learn(x, last *picture, z *firing) (recruited bool) {
+	if z.tm == dn.None { // every neuron that could answer with a name here is wrong, and not just the top k
+		for i, match := range a.levels.bottomUp() {
+			if n := &a.neurons[i]; match > a.FireAbove && n.Type() != dn.None {
+				n.thaw()
+				n.Correct(dn.None, correctionRate)
+				a.derive(i)
+			}
+		}
+	}
 	a.rested++
 	if novel := len(a.winners) == 0 || a.pre[a.winners[0].Index] < a.NovelBelow; novel && a.rested*len(a.neurons) >= a.Pacing {
 		var i int

@@ -1,21 +1,18 @@
 package fixed
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"slices"
-)
 
-// Portrait is a picture of one area.
-type Portrait struct {
-	Field   int // side of its receptive fields
-	Weights *image.RGBA
-}
+	"wwn/brain/internal/dn"
+)
 
 // Portraits returns, for each area, the bottom-up weights of the first neuron at
 // each place, laid out as the places are: the paper's figure 9. Each is stretched
 // to full contrast, and a neuron in the initial state is black.
-func (m *Memory) Portraits() (pictures []Portrait) {
+func (m *Memory) Portraits() (pictures []dn.Portrait) {
 	s := m.Settings
 	for index, field := range s.Fields {
 		a := area{across: s.Side - field + 1}
@@ -32,7 +29,7 @@ func (m *Memory) Portraits() (pictures []Portrait) {
 				picture.SetRGBA(x*(field+1)+p%field, y*(field+1)+p/field, color.RGBA{level(channels * p), level(channels*p + 1), level(channels*p + 2), 255})
 			}
 		}
-		pictures = append(pictures, Portrait{field, picture})
+		pictures = append(pictures, dn.Portrait{Title: fmt.Sprintf("Y%d: %d × %d", index+1, field, field), Weights: picture})
 	}
 	return pictures
 }

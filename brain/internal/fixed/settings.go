@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// mostWeights bounds a network's bottom-up and motor weights: fifteen times the paper's.
-const mostWeights = 60_000_000
+// Limits of a network, some fifteen times the paper's.
+const mostNeurons, mostWeights = 100_000, 60_000_000
 
 // Settings are the sizes and thresholds that a fixed Y is born with. Lengths are in pixels of X.
 type Settings struct {
@@ -69,15 +69,16 @@ func (s Settings) Check() error {
 		return fmt.Errorf("side is %d, and must be a multiple of 4", s.Side)
 	}
 	if s.Smallest > s.Largest || max(s.Largest, slices.Max(s.Fields)) > s.Side {
-		return fmt.Errorf("smallest may not exceed largest, and neither largest nor any of fields may exceed side, %d", s.Side)
+		return fmt.Errorf("smallest, largest and side must rise in that order, and no field may exceed side, %d", s.Side)
 	}
-	weights := 0
+	weights, neurons := 0, 0
 	for _, field := range s.Fields {
 		across := s.Side - field + 1
+		neurons += across * across * s.Depth
 		weights += across * across * s.Depth * (channels*field*field + s.places()*s.places() + s.scales())
 	}
-	if weights > mostWeights {
-		return fmt.Errorf("these sizes make %d million weights, and %d million is the most", weights/1e6, mostWeights/int(1e6))
+	if weights > mostWeights || neurons > mostNeurons {
+		return fmt.Errorf("these sizes make %d neurons with %d weights, and the most is %d with %d", neurons, weights, mostNeurons, mostWeights)
 	}
 	return nil
 }

@@ -32,6 +32,9 @@ func (y *Y) attend() (winner claim, ok bool) {
 			least = max(least, regainAbove)
 		}
 		winner.held = winner.held && winner.match >= least && winner.taught >= taughtAbove
+		if y.z.Unheeded { // with no young neuron to help, the taught ones must hold it alone
+			winner.held = winner.tm == y.z.Type && winner.taught >= regainAbove
+		}
 		ok = winner.fires()
 		if ok && winner.held && (winner.taught >= doubtBelow || y.frame.Taken-y.searched < searchEvery) {
 			return winner, true

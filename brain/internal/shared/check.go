@@ -3,6 +3,7 @@ package shared
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"wwn/scene"
 )
@@ -19,9 +20,10 @@ const (
 // Check returns the reason why a box cannot be taught as tm, if there is one.
 func (y *Y) Check(f *scene.Frame, box scene.Box, tm int) error {
 	w, h := box.W*float64(f.Width()), box.H*float64(f.Height())
+	least := max(smallestBox, smallestSize*math.Sqrt(float64(len(f.Y)))) // anything smaller could not be found again
 	switch {
-	case w*h < smallestBox*smallestBox:
-		return fmt.Errorf("the box is too small: %.0f x %.0f pixels, where %.0f x %.0f is the least", w, h, smallestBox, smallestBox)
+	case w*h < least*least:
+		return fmt.Errorf("the box is too small: %.0f x %.0f pixels, where %.0f x %.0f is the least", w, h, math.Ceil(least), math.Ceil(least))
 	case max(w/h, h/w) > longestBox:
 		return fmt.Errorf("the box is too thin: %.0f x %.0f pixels, where %d to 1 is the most", w, h, longestBox)
 	case box.Intersect(scene.Whole).Area() < leastInside*box.Area():

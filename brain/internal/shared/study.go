@@ -28,3 +28,18 @@ func (y *Y) study(tm int, box scene.Box) {
 		}
 	}
 }
+
+// unsee learns that nothing is in the frame: whatever Y would claim of its own accord is wrong.
+func (y *Y) unsee() (out dn.Y) {
+	const mostClaims = 8
+	for range mostClaims {
+		y.z = dn.Z{}
+		c, ok := y.attend()
+		if !ok {
+			break
+		}
+		out = y.teach(c.at, c.aspect, dn.None, false)
+	}
+	out.Votes = nil
+	return out
+}

@@ -1,177 +1,155 @@
-// Joins the robot, the picture and the panel beside it.
+// Joins the robot, the picture and the panels, and says in plain words what is wrong.
 
+import { AttentionPanel } from "./attention.js";
+import { Cards } from "./cards.js";
+import { attempt, ignore, make, onChoice, part, press } from "./dom.js";
+import { OwnerPanel } from "./owner.js";
 import { Robot } from "./robot.js";
-import { Stage } from "./stage.js";
+import { Teaching } from "./teaching.js";
 
-/** @import {Box, News, Sight, State} from "./robot.js" */
+/** @import {News, Sight, State} from "./robot.js" */
 
-/** Well inside the robot's leases on previews and on a pinned frame. */
+/** Well inside the robot's leases on previews, attention and a pinned frame. */
 const RENEW_MS = 1000;
+const ROLES = ["viewer", "teacher", "owner"];
 
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} kind
- */
-function find(id, kind) {
-  const element = document.getElementById(id);
-  if (!(element instanceof kind)) {
-    throw new Error(`the page has no #${id}`);
-  }
-  return element;
-}
-const part = (/** @type {string} */ id) => find(id, HTMLElement);
-const label = find("label", HTMLInputElement);
-
-/** @type {{frame: number, boot: string, box?: Box} | undefined} The lesson being made. */
-let lesson;
-let canWatch = false;
-let goalsShown = "";
-
-const stage = new Stage(find("picture", HTMLCanvasElement), {
-  held({ frame, boot }) {
-    lesson = { frame, boot };
-    tell("");
-    renew();
-  },
-  drawn(box) {
-    lesson &&= { ...lesson, box };
-    showNaming(true);
-    label.focus();
-  },
-  dropped: endLesson,
-});
+/** @type {State | null} Null while the robot cannot be reached. */
+let state = null;
+let robotsShown = "";
 
 const robot = new Robot({
   news: showNews,
+  lost(why) {
+    state = null;
+    showLobby(why === "unpaired" ? "This page needs a paired link. Ask the robot's owner to run “wwn pair”." : "");
+    showTrouble(why === "full" ? "Too many pages are open. Waiting…" : "The robot cannot be reached. Trying again…");
+  },
   preview(preview) {
     showSight(preview.caption);
-    stage.show(preview);
+    teaching.stage.show(preview);
   },
+  attention: (a) => attention.show(a),
+  file: (file) => owner.save(file),
+});
+const teaching = new Teaching(robot, () => {
+  if (teaching.naming) {
+    openTab("things");
+  }
+  showHint();
+});
+const attention = new AttentionPanel(robot, teaching.stage);
+const owner = new OwnerPanel(robot);
+const cards = new Cards(robot, (label) => {
+  label && teaching.naming ? teaching.name(label) : attempt(robot.ask("lesson", { say: "look-for", label }));
 });
 
-/** A lease that is not renewed shows soon enough: the picture stops, or the lesson is refused. */
 function renew() {
-  if (canWatch && !document.hidden) {
-    robot.ask("watch").catch(() => {});
-  }
-  if (lesson) {
-    robot.ask("pin", { frame: lesson.frame, boot: lesson.boot }).catch(() => {});
+  teaching.renew();
+  if (state?.pictures && !document.hidden) {
+    robot.ask("watch").catch(ignore);
+    attention.renew();
   }
 }
 setInterval(renew, RENEW_MS);
 
-part("naming").onsubmit = async (event) => {
-  event.preventDefault();
-  const name = label.value.trim();
-  const button = find("teach", HTMLButtonElement);
-  if (!name || button.disabled) {
-    return;
+/** @param {string} tab */
+function openTab(tab) {
+  press("tabs", tab);
+  for (const id of ["things", "attention", "owner"]) {
+    part(id).hidden = id !== tab;
   }
-  button.disabled = true;
-  if (await teach({ ...lesson, label: name })) {
-    tell(`Learned “${name}”.`);
-    label.value = "";
-  }
-  button.disabled = false;
-  endLesson();
-};
-part("cancel").onclick = endLesson;
-document.addEventListener("keydown", (event) => event.key === "Escape" && endLesson());
-
-/**
- * Gives a lesson, and shows the reason if it is refused.
- * @param {object} body
- */
-async function teach(body) {
-  try {
-    await robot.ask("lesson", body);
-    return true;
-  } catch (error) {
-    tell(`That did not work: ${error instanceof Error ? error.message : error}.`, true);
-    return false;
-  }
+  renew();
 }
+onChoice("tabs", openTab);
 
-function endLesson() {
-  lesson = undefined;
-  showNaming(false);
-  stage.release();
-}
-
-/** @param {boolean} shown */
-function showNaming(shown) {
-  part("naming").hidden = !shown;
-  part("hint").hidden = shown;
-}
-
-/** @param {string} words */
-function tell(words, wrong = false) {
-  part("outcome").textContent = words;
-  part("outcome").classList.toggle("wrong", wrong);
+function showHint() {
+  const known = Boolean(state?.labels.length);
+  const idle = `Drag a box round something to teach it.${known ? " Tap a card to look for it." : ""}`;
+  part("hint").textContent = teaching.naming ? `Type its name${known ? ", or tap its card" : ""}.` : idle;
 }
 
 /** @param {Sight} sight */
 function showSight({ label, confidence = 0 }) {
-  part("seeing").textContent = label
-    ? `Following ${label} · ${Math.round(100 * confidence)}%`
-    : "Nothing known in view";
+  const moving = state?.head === "free" && state.follow;
+  const found = `${moving ? "Following" : "Sees"} ${label} · ${Math.round(100 * confidence)}%`;
+  const words = label ? found : state?.goal ? `Looking for ${state.goal}…` : "Nothing known in view";
+  part("seeing").textContent = state?.paused ? `Paused · ${words}` : words;
 }
 
-/** @param {News | null} news */
-function trouble(news) {
-  if (!news) {
-    return "The robot cannot be reached. Trying again…";
+/** @param {string} words */
+function showTrouble(words) {
+  part("trouble").textContent = words;
+  part("trouble").hidden = !words;
+  if (!state) {
+    part("seeing").textContent = "";
   }
-  if (news.connected === null) {
+}
+
+/**
+ * @param {string} words with none, the robot is shown instead
+ * @param {Record<string, boolean>} robots
+ */
+function showLobby(words, robots = {}) {
+  part("lobby").hidden = !words;
+  part("main").hidden = Boolean(words);
+  part("welcome").textContent = words;
+  if (JSON.stringify(robots) !== robotsShown) {
+    robotsShown = JSON.stringify(robots);
+    const choices = Object.entries(robots).map(([id, available]) =>
+      make("button", { onclick: () => location.assign(`?robot=${id}`) }, available ? id : `${id} (offline)`),
+    );
+    part("robots").replaceChildren(...choices);
+  }
+}
+
+/** @param {News} news */
+function troubleOf({ connected, available, state }) {
+  if (connected === null) {
     return "";
   }
-  if (!news.connected) {
+  if (!connected) {
     return "The MQTT broker cannot be reached. Trying again…";
   }
-  if (!news.available || !news.state) {
+  if (!available || !state) {
     return "The robot is offline.";
   }
   const blind = "Pictures are not sent to this broker. To allow it, start wwn with --share-pictures.";
-  return [...news.state.problems, ...(news.state.pictures ? [] : [blind])].join("\n");
+  const deaf = state.learning === "nothing" ? ["Learning is switched off."] : [];
+  return [...state.problems, ...(state.pictures ? [] : [blind]), ...deaf].join("\n");
 }
 
-/** @param {News | null} news */
+/** @param {News} news */
 function showNews(news) {
-  part("trouble").textContent = trouble(news);
-  part("trouble").hidden = !trouble(news);
-  const state = news?.connected && news.available ? news.state : null;
-  const couldWatch = canWatch;
-  canWatch = state?.pictures ?? false;
-  if (canWatch && !couldWatch) {
-    renew();
-  }
-  if (!news || !state) {
-    part("seeing").textContent = "";
+  if (!news.id) {
+    const found = Object.keys(news.robots ?? {}).length > 0 ? "Choose a robot." : "No robot is on this broker yet.";
+    showLobby(news.connected === false ? troubleOf(news) : found, news.robots ?? {});
     return;
   }
+  const before = state;
+  state = news.connected && news.available ? news.state : null;
+  showLobby("");
+  showTrouble(troubleOf(news));
   part("robot").textContent = news.id;
-  showGoals(state);
+  for (const element of document.querySelectorAll("[data-role]")) {
+    element.toggleAttribute(
+      "hidden",
+      ROLES.indexOf(news.role) < ROLES.indexOf(element.getAttribute("data-role") ?? ""),
+    );
+  }
+  teaching.show(state, news.role !== "viewer");
+  showHint();
+  if (!state) {
+    return;
+  }
+  if (state.boot !== before?.boot) {
+    robot.revision = 0;
+    renew();
+  }
+  cards.show(state, news.role !== "viewer");
+  owner.show(state);
+  const saved = state.saved !== null && state.saved >= robot.revision ? "Saved." : "Saving…";
+  part("saved").textContent = state.saved === null ? "This brain is not saved." : robot.revision ? saved : "";
   if (news.sight) {
     showSight(news.sight);
   }
-}
-
-/** @param {State} state */
-function showGoals({ labels, goal }) {
-  const wanted = JSON.stringify([labels, goal]);
-  if (wanted === goalsShown) {
-    return; // a button that is replaced under a finger misses its tap
-  }
-  goalsShown = wanted;
-  const buttons = [null, ...labels].map((name) => {
-    const button = document.createElement("button");
-    button.textContent = name ?? "Anything";
-    button.ariaPressed = String(name === goal);
-    button.onclick = () => teach({ say: "look-for", label: name });
-    return button;
-  });
-  part("goals").replaceChildren(...buttons);
-  part("known").replaceChildren(...labels.map((name) => new Option(name, name)));
-  part("looking").hidden = labels.length === 0;
 }

@@ -2,11 +2,15 @@
 
 /** @import {Box, Preview} from "./robot.js" */
 
-/** A drag shorter than this many CSS pixels either way is a slip. */
-const LEAST_DRAG = 8;
+/** A drag shorter than this many CSS pixels either way is a tap. */
+const LEAST_DRAG = 12;
 
 export class Stage {
+  /** Whether a finger may draw and tap. */
+  touchable = false;
   #canvas;
+  /** @type {{picture: CanvasImageSource, covers: Box} | undefined} */
+  #overlay;
   /** @type {Preview | undefined} */
   #shown;
   /** @type {Box | undefined} While there is one, the picture holds still. */
@@ -16,12 +20,12 @@ export class Stage {
 
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {{held(caption: Preview["caption"]): void, drawn(box: Box): void, dropped(): void}} listener
+   * @param {{held(caption: Preview["caption"]): void, drawn(box: Box): void, tapped(point?: number[]): void}} listener
    */
   constructor(canvas, listener) {
     this.#canvas = canvas;
     canvas.onpointerdown = (event) => {
-      if (!this.#shown || this.#drag || event.button !== 0) {
+      if (!this.touchable || !this.#shown || this.#drag || event.button !== 0) {
         return;
       }
       canvas.setPointerCapture(event.pointerId);
@@ -36,8 +40,12 @@ export class Stage {
         return;
       }
       this.#drag = undefined;
-      const least = Math.min(box[2] * canvas.clientWidth, box[3] * canvas.clientHeight);
-      event.type === "pointerup" && least >= LEAST_DRAG ? listener.drawn(box) : listener.dropped();
+      const long = Math.max(box[2] * canvas.clientWidth, box[3] * canvas.clientHeight);
+      if (event.type === "pointercancel") {
+        listener.tapped();
+      } else {
+        long >= LEAST_DRAG ? listener.drawn(box) : listener.tapped(box.slice(0, 2));
+      }
     };
     new ResizeObserver(() => this.#paint()).observe(canvas);
   }
@@ -50,7 +58,24 @@ export class Stage {
     }
     this.#shown?.picture.close();
     this.#shown = preview;
-    this.#canvas.style.setProperty("--aspect", String(preview.picture.width / preview.picture.height));
+    this.#canvas.parentElement?.style.setProperty("--aspect", String(preview.picture.width / preview.picture.height));
+    this.#paint();
+  }
+
+  /** What the robot saw in the frame that is showing. */
+  get caption() {
+    return this.#shown?.caption;
+  }
+
+  /** @param {{picture: CanvasImageSource, covers: Box} | undefined} overlay a heat map to lay over the picture */
+  overlay(overlay) {
+    this.#overlay = overlay;
+    this.#paint();
+  }
+
+  /** @param {Box} box to show as drawn */
+  mark(box) {
+    this.#box = box;
     this.#paint();
   }
 
@@ -92,6 +117,10 @@ export class Stage {
       Object.assign(canvas, { width, height });
     }
     pen.drawImage(picture, 0, 0, width, height);
+    if (this.#overlay && !this.#box) {
+      const [x, y, w, h] = this.#overlay.covers;
+      pen.drawImage(this.#overlay.picture, x * width, y * height, w * width, h * height);
+    }
     if (this.#box) {
       this.#outline(pen, this.#box, "--drawn");
     } else if (caption.label && caption.box) {

@@ -1,0 +1,69 @@
+package store
+
+import (
+	"slices"
+
+	"wwn/brain"
+)
+
+// Become makes the memory what a snapshot holds. The brain keeps its temper.
+func (m *Memory) Become(s Snapshot) error {
+	b, err := s.network.Wake(m.Brain.Temper())
+	if err == nil {
+		*m = Memory{b, Album{pages: slices.Clone(s.album.pages)}, s.previous}
+	}
+	return err
+}
+
+// Previous returns the brain that was set aside when this one took its place, if any.
+func (m *Memory) Previous() *Snapshot { return m.previous }
+
+// After returns the snapshot with another set aside in it, in place of any that was.
+func (s Snapshot) After(previous Snapshot) Snapshot {
+	previous.previous = nil
+	s.previous = &previous
+	return s
+}
+
+// Without returns the snapshot with a name gone: its neurons and its photos, and those of the brain set aside.
+func (s Snapshot) Without(label string) (_ Snapshot, err error) {
+	if s.previous != nil {
+		previous, _ := s.previous.Without(label) // which may not know it
+		s.previous = &previous
+	}
+	s.album.pages = slices.DeleteFunc(slices.Clone(s.album.pages), func(p page) bool { return p.Label == label })
+	s.network, err = s.network.Without(label)
+	return s, err
+}
+
+// Renamed returns the snapshot with a name changed, also in the brain set
+// aside, so that forgetting the new name reaches the same thing there.
+func (s Snapshot) Renamed(label, to string) (_ Snapshot, err error) {
+	if s.network, err = s.network.Renamed(label, to); err != nil {
+		return s, err
+	}
+	if s.previous != nil {
+		if previous, err := s.previous.Renamed(label, to); err == nil {
+			s.previous = &previous
+		}
+	}
+	s.album.pages = slices.Clone(s.album.pages)
+	for i := range s.album.pages {
+		if p := &s.album.pages[i]; p.Label == label {
+			p.Label = to
+		}
+	}
+	return s, nil
+}
+
+// Labels returns the names in the network, and then the label of each photo.
+func (s Snapshot) Labels() []string {
+	labels := s.network.Labels()
+	for _, p := range s.album.pages {
+		labels = append(labels, p.Label)
+	}
+	return labels
+}
+
+// Portraits returns pictures of the network's weights.
+func (s Snapshot) Portraits() []brain.Portrait { return s.network.Portraits() }

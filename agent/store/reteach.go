@@ -1,0 +1,98 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/jpeg"
+	"math"
+	"slices"
+
+	"golang.org/x/image/draw"
+
+	"wwn/brain"
+	"wwn/scene"
+)
+
+func boxOf(a [4]float64) scene.Box { return scene.Box{X: a[0], Y: a[1], W: a[2], H: a[3]} }
+
+// picture decodes a photo, which may have come from anywhere.
+func (p Photo) picture() (image.Image, error) {
+	const largest = 4096
+	size, err := jpeg.DecodeConfig(bytes.NewReader(p.JPEG))
+	covers := boxOf(p.Covers)
+	if err != nil || max(size.Width, size.Height) > largest || !(covers.Intersect(boxOf(p.Box)).Area() > 0 && covers.Overlap(scene.Whole) > 0 && max(covers.W, covers.H) <= 1.01) {
+		return nil, errors.New("a photo is damaged")
+	}
+	return jpeg.Decode(bytes.NewReader(p.JPEG))
+}
+
+// frame returns a frame that is grey but for the photo, in its place.
+func (p Photo) frame() (*scene.Frame, error) {
+	picture, err := p.picture()
+	if err != nil {
+		return nil, err
+	}
+	const longest = 2048
+	covers, size := boxOf(p.Covers), picture.Bounds().Size()
+	w, h := float64(size.X)/covers.W, float64(size.Y)/covers.H
+	even := func(side float64) int { return max(2*int(side*min(longest/max(w, h), 1)/2+0.5), 16) }
+	canvas := image.NewRGBA(image.Rect(0, 0, even(w), even(h)))
+	draw.Draw(canvas, canvas.Rect, image.NewUniform(color.Gray{128}), image.Point{}, draw.Src)
+	draw.ApproxBiLinear.Scale(canvas, covers.Pixels(canvas.Rect.Max), picture, picture.Bounds(), draw.Src, nil)
+	f := &scene.Frame{}
+	f.Set(canvas)
+	return f, nil
+}
+
+// Merged returns the snapshot after it has been taught every photo in another's album.
+// If it would have to leave out a name, it returns an error.
+func (s Snapshot) Merged(other Snapshot) (Snapshot, error) {
+	b, err := s.network.Wake(brain.Defaults().Temper)
+	if err != nil {
+		return s, err
+	}
+	m, taught, refused := Memory{b, Album{pages: slices.Clone(s.album.pages)}, s.previous}, map[string]bool{}, map[string]error{}
+	for _, photo := range other.album.Photos() {
+		f, err := photo.frame()
+		if err == nil {
+			_, err = b.Recall(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
+		}
+		if refused[photo.Label] = err; err == nil {
+			taught[photo.Label], m.Album.pages = true, append(m.Album.pages, page{Photo: photo})
+			m.Album.thin(photo.Label)
+		}
+	}
+	for _, label := range other.network.Labels() {
+		if !taught[label] {
+			return s, errors.Join(fmt.Errorf("%q could not be taught from that brain's album", label), refused[label])
+		}
+	}
+	return m.Snapshot(), nil
+}
+
+// Thumbnails calls each with small square JPEGs of the views of each name that recruited a neuron.
+func (s Snapshot) Thumbnails(each func(label string, jpeg []byte)) {
+	const side, most = 112, 8
+	count, photos := map[string]int{}, s.album.Photos()
+	for _, p := range photos {
+		if p.Label == "" || count[p.Label] == most || count[p.Label] > 0 && !p.Novel {
+			continue
+		}
+		picture, err := p.picture()
+		if err != nil {
+			continue
+		}
+		covers, box := boxOf(p.Covers), boxOf(p.Box)
+		size := picture.Bounds().Size()
+		w, h := box.W/covers.W*float64(size.X), box.H/covers.H*float64(size.Y)
+		centre, long := box.Centre(), 1.15*math.Max(w, h)
+		square := scene.Around(scene.Point{X: (centre.X - covers.X) / covers.W, Y: (centre.Y - covers.Y) / covers.H}, long/float64(size.X), long/float64(size.Y))
+		small := image.NewRGBA(image.Rect(0, 0, side, side))
+		draw.ApproxBiLinear.Scale(small, small.Rect, picture, square.Pixels(size), draw.Src, nil)
+		count[p.Label]++
+		each(p.Label, encodeJPEG(small))
+	}
+}

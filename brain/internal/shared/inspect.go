@@ -1,0 +1,61 @@
+package shared
+
+import (
+	"math"
+	"slices"
+
+	"wwn/brain/internal/dn"
+	"wwn/brain/internal/retina"
+	"wwn/scene"
+)
+
+// Inspect computes what the area otherwise spares itself: every name's response
+// at every place. It does so at one size for each name, the expected or else the
+// taught one, and changes nothing that the area remembers or attends to.
+func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attention {
+	const across = 64
+	y.frame, y.z, y.alpha = f, z, max(alpha, leastAlpha)
+	a := dn.NewAttention(scene.Whole, across, min(max(int(across/f.Aspect()), 1), 2*across), types)
+	for tm := dn.None + 1; tm < types; tm++ {
+		group := y.connected(tm)
+		if len(group) == 0 {
+			continue
+		}
+		size := math.Sqrt(group[0].Smallest * group[0].Largest)
+		if z.SM == dn.Emergent && z.Type == tm {
+			size = math.Sqrt(z.Box.Area())
+		}
+		const finest = 0.08 // bounds the columns
+		middle := column{float64(f.Width()) / 2, float64(f.Height()) / 2, cellFor(f, max(size, finest))}
+		s := y.look(middle, int(middle.x/middle.cell+0.5), int(middle.y/middle.cell+0.5), fine, group)
+		for i, shape := range y.respond(s, group, nil) {
+			at, colour := middle.moved(s.offset(i)), float32(0)
+			if shape > holdAbove { // colour is the dear part, and could only lower the rest further
+				retina.Palette(&y.palette, f, at.box(f, group[0].Aspect))
+				for _, n := range group {
+					colour = max(colour, n.colour(&y.palette))
+				}
+			}
+			a.Note(at.box(f, 0).Grown(1/math.Sqrt(objectCells)), tm, shape*colour, max(y.topDown(group[0], at), 0), alpha)
+		}
+	}
+	return a
+}
+
+// Views returns how many neurons drive each TM neuron.
+func (y *Y) Views(types int) []int {
+	views := make([]int, types)
+	for _, n := range y.pool {
+		views[n.Type()]++
+	}
+	return views
+}
+
+// Without returns the memory with a TM neuron taken out. The neurons that drove it return to the initial state.
+func (m *Memory) Without(tm int) *Memory {
+	left := slices.DeleteFunc(slices.Clone(m.Neurons), func(n neuron) bool { return n.Type() == tm })
+	for i := range left {
+		left[i].Forget(tm)
+	}
+	return &Memory{left}
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"wwn/configs"
+	"wwn/internal/listen"
+	"wwn/internal/pairing"
+	"wwn/teacher/page"
+	"wwn/teacher/protocol"
+	"wwn/teacher/session"
+)
+
+// The usual ports, on every interface.
+const usualPage, usualBroker listen.Address = ":8080", ":1883"
+
+// pairingFile returns where a robot's secrets are. The empty id stands for wwn teacher.
+func pairingFile(id protocol.ID) (string, error) {
+	return ownFile(cmp.Or(string(id), "_teacher") + ".pairing")
+}
+
+// door is the ports by which people come in, and the gate that they must pass.
+type door struct {
+	id           protocol.ID
+	page, broker net.Listener // the broker's is nil if there is an outside one
+	gate         protocol.Gate
+	open         bool // it asks for no secret
+}
+
+// openDoor listens as the settings say. A demo has nothing private to show, so
+// it keeps to loopback unless told otherwise, and asks for no secret there.
+func openDoor(ctx context.Context, id protocol.ID, t configs.Teacher, demo bool) (d *door, err error) {
+	d = &door{id: id}
+	var host listen.Address
+	if demo {
+		host = "127.0.0.1"
+	}
+	if d.page, err = t.Listen.Open(ctx, host+usualPage); err != nil {
+		return nil, fmt.Errorf("serving the page: %w", err)
+	}
+	var brokerAddress string
+	if t.Broker == "" {
+		if d.broker, err = t.BrokerListen.Open(ctx, host+usualBroker); err != nil {
+			return nil, fmt.Errorf("starting the broker: %w", err)
+		}
+		brokerAddress = d.broker.Addr().String()
+	}
+	path, err := pairingFile(id)
+	if err == nil {
+		_, err = pairing.Update(path, func(r *pairing.Record) { r.Page, r.Broker = d.page.Addr().String(), brokerAddress })
+	}
+	d.gate = pairing.Gate(path)
+	if d.open = demo && listen.IsLocal(d.page) && (d.broker == nil || listen.IsLocal(d.broker)); d.open {
+		// The file is only for wwn status and the like to find the ports by, so a demo does without it.
+		d.gate, err = func(string) protocol.Role { return protocol.Owner }, nil
+	}
+	return d, err
+}
+
+// servePage serves the page until the returned function is called.
+func (d *door) servePage(ctx context.Context, broker session.Address, hosts []string) (stop func() error) {
+	name := listen.OwnName()
+	pages := &page.Server{Broker: broker, ID: d.id, Gate: d.gate, Hosts: append(hosts, name, strings.TrimSuffix(name, ".local"))}
+	server := &http.Server{
+		Handler: pages.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 1 << 16,
+		BaseContext: func(net.Listener) context.Context { return ctx },
+	}
+	go server.Serve(d.page) //nolint:errcheck // it ends only when closed
+	return server.Close
+}
+
+// announce prints where the page is, and how to get in. It prints no secret, since its output may be a log.
+func (d *door) announce() {
+	fmt.Printf("Page:    http://%s/\n", strings.Join(listen.Reachable(d.page.Addr().String()), "/  http://"))
+	if which := "--id " + string(d.id); !d.open {
+		if d.id == "" {
+			which = "--teacher"
+		}
+		fmt.Printf("         It needs a paired link: run  wwn pair %s\n", which)
+	}
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/mdp/qrterminal/v3"
+
+	"wwn/configs"
+	"wwn/internal/listen"
+	"wwn/internal/pairing"
+	"wwn/teacher/protocol"
+)
+
+type pairCommand struct {
+	Roles   []protocol.Role `arg:"" optional:"" help:"Any of viewer, teacher and owner (default: all)."`
+	Renew   bool            `help:"Give those roles new secrets. Whoever has an old one is shut out within seconds."`
+	Teacher bool            `help:"Pair with wwn teacher on this machine, and not with a robot."`
+	ID      protocol.ID     `placeholder:"ID" help:"The robot (default: robot)."`
+	configFlag
+}
+
+var duties = map[protocol.Role]string{
+	protocol.Viewer:  "A viewer watches.",
+	protocol.Teacher: "A teacher also teaches, renames and forgets.",
+	protocol.Owner:   "The owner also manages the head, the settings and the brain.",
+}
+
+func (c *pairCommand) Run() error {
+	s := configs.Defaults()
+	if err := (robotFlags{configFlag: c.configFlag, ID: c.ID}).apply(&s); err != nil {
+		return err
+	}
+	if c.Teacher {
+		s.ID = ""
+	}
+	if len(c.Roles) == 0 {
+		c.Roles = protocol.Roles
+	}
+	path, err := pairingFile(s.ID)
+	if err != nil {
+		return err
+	}
+	record, err := pairing.Update(path, func(r *pairing.Record) {
+		for _, role := range c.Roles {
+			if c.Renew {
+				delete(r.Secrets, role)
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	addresses := listen.Reachable(cmp.Or(record.Page, string(cmp.Or(s.Teacher.Listen, usualPage))))
+	for _, role := range c.Roles {
+		link := func(address string) string { return "http://" + address + "/#" + record.Secrets[role] }
+		fmt.Printf("\n%s\n\n", duties[role])
+		qrterminal.GenerateHalfBlock(link(addresses[0]), qrterminal.L, os.Stdout)
+		for _, address := range addresses {
+			fmt.Printf("%-8s %s\n", role, link(address))
+		}
+	}
+	fmt.Println("\nThe part after # is the secret, and also the password on the broker inside wwn.")
+	if record.Page == "" {
+		fmt.Printf("Nothing has run with these secrets yet (%s). If something is running, check --id, and that you are the user who runs it.\n", path)
+	}
+	return nil
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+
+	"wwn/teacher/client"
+)
+
+type statusCommand struct {
+	JSON bool `help:"Print the robot's state and sight as JSON."`
+	robotFlags
+}
+
+func (c *statusCommand) Run(ctx context.Context) error {
+	robot, err := c.follow(ctx)
+	if err != nil {
+		return err
+	}
+	defer robot.Close()
+	latest, _ := robot.Await(ctx, time.Second, func(l client.Latest) bool { return l.Sight != nil || l.State.Paused })
+	if c.JSON {
+		return json.NewEncoder(os.Stdout).Encode(latest)
+	}
+	s, sees, goal := latest.State, "no frames", "anything"
+	if sight := latest.Sight; s.Paused {
+		sees = "paused"
+	} else if sight != nil && sight.Label == "" {
+		sees = fmt.Sprintf("nothing that it knows, in frame %d", sight.Frame)
+	} else if sight != nil {
+		sees = fmt.Sprintf("%q (%.0f%%), in frame %d", sight.Label, 100*sight.Confidence, sight.Frame)
+	}
+	if s.Goal != "" {
+		goal = fmt.Sprintf("%q", s.Goal)
+	}
+	fmt.Printf("Sees:      %s\nLooks for: %s\nKnows:     %q\nBrain:     %s, alpha %v, learns from %s, saved: %v\nHead:      %s, follows: %v\n",
+		sees, goal, s.Labels, s.Kind, s.Alpha, s.Learning, s.Saved != nil, s.Head, s.Follow)
+	for _, problem := range s.Problems {
+		fmt.Printf("Problem:   %q\n", problem)
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+// Package listen opens the ports of the page and the built-in broker.
+package listen
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"strconv"
+)
+
+// Address is HOST:PORT. Without a host it is every interface, and port 0 is any free port.
+type Address string
+
+// Check reports whether the address is well formed.
+func (a Address) Check() error {
+	_, port, err := net.SplitHostPort(string(a))
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		return fmt.Errorf("%q is not an address such as 127.0.0.1:8080 or :8080", string(a))
+	}
+	return nil
+}
+
+// Open listens on the address. The empty one is the usual address if that is free, and otherwise any port on its host.
+func (a Address) Open(ctx context.Context, usual Address) (net.Listener, error) {
+	if a == "" {
+		if l, err := usual.Open(ctx, ""); err == nil {
+			return l, nil
+		}
+		host, _, _ := net.SplitHostPort(string(usual))
+		a = Address(net.JoinHostPort(host, "0"))
+	}
+	return new(net.ListenConfig).Listen(ctx, "tcp", string(a))
+}
+
+// IsLocal reports whether only this machine can reach a listener.
+func IsLocal(l net.Listener) bool { return l.Addr().(*net.TCPAddr).IP.IsLoopback() }

@@ -1,0 +1,29 @@
+package listen
+
+import (
+	"net"
+	"os"
+	"strings"
+)
+
+// OwnName returns this machine's name on the local network, as its mDNS service gives it out.
+func OwnName() string {
+	name, _ := os.Hostname()
+	name, _, _ = strings.Cut(strings.ToLower(name), ".")
+	return name + ".local"
+}
+
+// Reachable returns the HOST:PORT forms by which others can reach what listens on an address, the surest first.
+func Reachable(address string) (forms []string) {
+	host, port, _ := net.SplitHostPort(address)
+	if host != "" && !net.ParseIP(host).IsUnspecified() {
+		return []string{address}
+	}
+	own, _ := net.InterfaceAddrs() // without them there is still the name
+	for _, a := range own {
+		if network, ok := a.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+			forms = append(forms, net.JoinHostPort(network.IP.String(), port))
+		}
+	}
+	return append(forms, net.JoinHostPort(OwnName(), port))
+}

@@ -1,0 +1,91 @@
+// Package pairing keeps the secrets of the three roles in a file that only its owner can read.
+package pairing
+
+import (
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"wwn/internal/atomicfile"
+	"wwn/teacher/protocol"
+)
+
+// Record is what a pairing file holds.
+type Record struct {
+	Secrets map[protocol.Role]string `json:"secrets"`
+	// Where the page and the built-in broker last listened, so that links can be made.
+	Page   string `json:"page,omitempty"`
+	Broker string `json:"broker,omitempty"`
+}
+
+// shortestSecret keeps a secret that was typed into the file from being one that can be guessed.
+const shortestSecret = 16
+
+// Read returns what a pairing file holds.
+func Read(path string) (r Record, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return r, err
+	}
+	broken := json.Unmarshal(data, &r) != nil // its error could quote a secret
+	for _, role := range protocol.Roles {
+		broken = broken || len(r.Secrets[role]) < shortestSecret
+	}
+	if broken {
+		return Record{}, fmt.Errorf("%s is damaged: delete it, and pair again", path)
+	}
+	return r, nil
+}
+
+// Update applies a change to a pairing file, which it makes if there is none.
+// A role whose secret the change deletes gets a new one.
+func Update(path string, change func(*Record)) (Record, error) {
+	r, err := Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		r.Secrets, err = map[protocol.Role]string{}, os.MkdirAll(filepath.Dir(path), 0o700)
+	}
+	if err != nil {
+		return r, err
+	}
+	before, _ := json.MarshalIndent(r, "", "  ")
+	change(&r)
+	for _, role := range protocol.Roles {
+		if r.Secrets[role] == "" {
+			r.Secrets[role] = rand.Text()
+		}
+	}
+	after, err := json.MarshalIndent(r, "", "  ")
+	if info, missing := os.Stat(path); err == nil && (missing != nil || info.Mode().Perm()&0o077 != 0 || string(after) != string(before)) {
+		err = atomicfile.Write(path, append(after, '\n'))
+	}
+	return r, err
+}
+
+// Gate returns the gate of a pairing file. It notices a renewal within a
+// second, and admits nobody while the file cannot be read.
+func Gate(path string) protocol.Gate {
+	var mu sync.Mutex
+	var r Record
+	var readAt time.Time
+	return func(secret string) (role protocol.Role) {
+		mu.Lock()
+		defer mu.Unlock()
+		if time.Since(readAt) > time.Second {
+			r, _ = Read(path)
+			readAt = time.Now()
+		}
+		for candidate, its := range r.Secrets {
+			if subtle.ConstantTimeCompare([]byte(secret), []byte(its)) == 1 {
+				role = max(role, candidate)
+			}
+		}
+		return role
+	}
+}

@@ -1,0 +1,73 @@
+package broker
+
+import (
+	"crypto/subtle"
+	"slices"
+	"strings"
+	"sync"
+
+	mqtt "github.com/mochi-mqtt/server/v2"
+	"github.com/mochi-mqtt/server/v2/packets"
+
+	"wwn/teacher/hass"
+	"wwn/teacher/protocol"
+)
+
+// guard denies whatever a client's role does not allow. It looks the role up
+// for each message, so a renewed secret stops working at once.
+type guard struct {
+	mqtt.HookBase
+	id          protocol.ID
+	gate        protocol.Gate
+	robot, page string   // passwords
+	passwords   sync.Map // of each *mqtt.Client
+}
+
+func (*guard) ID() string { return "roles" }
+
+func (*guard) Provides(event byte) bool {
+	return slices.Contains([]byte{mqtt.OnConnectAuthenticate, mqtt.OnACLCheck, mqtt.OnDisconnect}, event)
+}
+
+func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
+
+func (g *guard) role(password string) protocol.Role {
+	if same(password, g.page) { // the page's server checks each browser's own role
+		return protocol.Owner
+	}
+	return g.gate(password)
+}
+
+func (g *guard) OnConnectAuthenticate(client *mqtt.Client, p packets.Packet) bool {
+	password := string(p.Connect.Password)
+	// A will is published without an ACL check, and a client evicts any other with its id.
+	impostor := p.Connect.WillFlag && !g.allows(password, p.Connect.WillTopic, true) || client.ID == g.id.Client()
+	if !same(password, g.robot) && (g.role(password) == protocol.Nobody || impostor) {
+		return false
+	}
+	g.passwords.Store(client, password)
+	return true
+}
+
+func (g *guard) OnDisconnect(client *mqtt.Client, _ error, _ bool) { g.passwords.Delete(client) }
+
+func (g *guard) OnACLCheck(client *mqtt.Client, topic string, write bool) bool {
+	password, ok := g.passwords.Load(client)
+	return ok && g.allows(password.(string), topic, write)
+}
+
+func (g *guard) allows(password, topic string, write bool) bool {
+	if same(password, g.robot) {
+		return true
+	}
+	role := g.role(password)
+	name, ours := strings.CutPrefix(topic, g.id.Topic(""))
+	switch {
+	case role == protocol.Nobody:
+		return false
+	case write:
+		return topic == hass.BirthTopic || ours && role.MayWrite(name)
+	}
+	// A subscription with a wildcard is let through, since each message is checked again as it is delivered.
+	return strings.ContainsAny(topic, "+#") || strings.HasPrefix(topic, hass.Prefix) || ours && role.MayRead(name)
+}

@@ -1,0 +1,49 @@
+// Package hass describes a robot to Home Assistant, by its MQTT discovery.
+package hass
+
+import (
+	"encoding/json"
+
+	"wwn/teacher/protocol"
+)
+
+// Prefix is Home Assistant's default discovery prefix.
+const Prefix = "homeassistant/"
+
+// BirthTopic gets protocol.Online when Home Assistant has started.
+const BirthTopic = Prefix + "status"
+
+// anything is the goal's option for free viewing.
+const anything = "(anything)"
+
+// Discovery returns the retained payload for each discovery topic. An empty one takes its entity away.
+func Discovery(id protocol.ID, labels []string, picture bool) map[string][]byte {
+	topics, node := map[string][]byte{}, "wwn_"+string(id)
+	entity := func(component, object, name string, config map[string]any) {
+		topic := Prefix + component + "/" + node + "/" + object + "/config"
+		if topics[topic] = []byte{}; config != nil {
+			config["name"], config["unique_id"], config["availability_topic"] = name, node+"_"+object, id.Topic(protocol.TopicAvailable)
+			config["device"] = map[string]any{"identifiers": []string{node}, "name": "wwn " + string(id), "model": "wwn"}
+			topics[topic], _ = json.Marshal(config) // only strings, so it cannot fail
+		}
+	}
+	entity("sensor", "seen", "Sees", map[string]any{
+		"state_topic": id.Topic(protocol.TopicSeen), "value_template": "{{ value_json.label or 'nothing' }}", "icon": "mdi:eye",
+	})
+	entity("select", "goal", "Look for", map[string]any{
+		"options":     append([]string{anything}, labels...),
+		"state_topic": id.Topic(protocol.TopicState), "value_template": "{{ value_json.goal or '" + anything + "' }}",
+		"command_topic":    id.Topic(protocol.TopicLesson),
+		"command_template": `{"say": "look-for", "label": {{ (none if value == '` + anything + `' else value) | to_json }} }`,
+	})
+	entity("switch", "follow", "Follow", map[string]any{
+		"state_topic": id.Topic(protocol.TopicState), "value_template": "{{ 'ON' if value_json.follow else 'OFF' }}", "state_on": "ON", "state_off": "OFF",
+		"command_topic": id.Topic(protocol.TopicOf(protocol.VerbFollow)), "payload_on": `{"on": true}`, "payload_off": `{"on": false}`,
+	})
+	var camera map[string]any
+	if picture {
+		camera = map[string]any{"topic": id.Topic(protocol.TopicSnapshot)}
+	}
+	entity("camera", "picture", "Picture", camera)
+	return topics
+}

@@ -1,0 +1,59 @@
+package protocol
+
+import "wwn/scene"
+
+// State is what changes seldom.
+type State struct {
+	Boot   string   `json:"boot"` // differs each time the robot starts, and so do its frame numbers and revisions
+	Kind   string   `json:"kind"` // of brain
+	Labels []string `json:"labels"`
+	Views  []int    `json:"views"` // neurons, for each label
+	Goal   Label    `json:"goal"`
+
+	Follow   bool    `json:"follow"`
+	Head     string  `json:"head"` // "none", "free", or "held" by the owner
+	Alpha    float64 `json:"alpha"`
+	Learning string  `json:"learning"`
+	Paused   bool    `json:"paused"`
+
+	// Saved is the newest revision that is safely on disk; null if the robot has no brain file.
+	Saved    *int64  `json:"saved"`
+	Undo     *Change `json:"undo"`     // what VerbUndo would take back
+	Previous bool    `json:"previous"` // VerbRestore has a brain to bring back
+
+	Pictures      bool     `json:"pictures"`       // may go out on this broker
+	OwnerCommands bool     `json:"owner_commands"` // act on this broker
+	Problems      []string `json:"problems"`       // in plain words
+}
+
+// Change is one teaching or renaming.
+type Change struct {
+	Teacher string `json:"teacher"`
+	What    string `json:"what"`
+}
+
+// Attention is the brain's response to one frame.
+type Attention struct {
+	Frame int64 `json:"frame"`
+	// Three maps of Cols by Rows bytes, row by row, over the part of the frame that Covers gives. 255 is a response of 1.
+	Covers   scene.Box `json:"covers"`
+	Cols     int       `json:"cols"`
+	Rows     int       `json:"rows"`
+	BottomUp []byte    `json:"bottom_up"`
+	TopDown  []byte    `json:"top_down"`
+	Combined []byte    `json:"combined"`
+
+	TM map[string]float64 `json:"tm"` // each label's best combined response
+	LM *scene.Point       `json:"lm"` // centre
+	SM *scene.Point       `json:"sm"` // width and height
+
+	Neurons  int     `json:"neurons"` // in the learning state
+	Capacity int     `json:"capacity"`
+	TickMS   float64 `json:"tick_ms"`
+}
+
+// Picture is a thumbnail, titled with its label, or a picture of weights.
+type Picture struct {
+	Title string `json:"title"`
+	Image []byte `json:"image"` // JPEG or PNG
+}
