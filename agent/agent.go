@@ -27,6 +27,7 @@ type Agent struct {
 	history  history
 
 	sight  protocol.Sight // the brain's latest answer
+	now    time.Duration  // when the camera's newest frame was taken, seen or not
 	period time.Duration  // between the two newest frames
 	place  scene.Point    // where attention last was, in the newest frame
 	shift  scene.Point    // of that place by the head's turn, until the brain has been told
@@ -49,8 +50,10 @@ func New(m *store.Memory, camera sensors.Settings, head *effectors.Head, keep ti
 func (a *Agent) Receive(f *scene.Frame) (spare *scene.Frame) {
 	now := moment{frame: f, sight: protocol.Sight{Frame: f.Number, Pose: a.gaze.PoseAt(f.Taken).Rounded()}}
 	a.shift, a.looked = scene.Point{}, false
-	if before := a.history.newest(); before != nil {
-		a.period = f.Taken - before.frame.Taken
+	if a.period, a.now = f.Taken-a.now, f.Taken; a.history.newest() == nil {
+		a.period = 0
+	} else {
+		before := a.history.newest()
 		moved := a.carry(a.place, before, &now)
 		a.place, a.shift = moved, scene.Point{X: moved.X - a.place.X, Y: moved.Y - a.place.Y}
 	}
@@ -65,6 +68,15 @@ func (a *Agent) Act() (protocol.Sight, error) {
 	return now.sight, a.steer(now)
 }
 
+// skip lets time pass for a frame that the brain is not to see: leases run out, and the owner can still move the head.
+func (a *Agent) skip(f *scene.Frame) error {
+	a.period, a.now = f.Taken-a.now, f.Taken
+	if a.history.expire(a.now); a.held == nil {
+		return nil
+	}
+	return a.gaze.Point(*a.held, a.now, a.period)
+}
+
 // look makes sure that the brain has seen the newest frame, under whatever supervision stands.
 func (a *Agent) look() *moment {
 	now := a.history.newest()
@@ -72,7 +84,7 @@ func (a *Agent) look() *moment {
 		return now
 	}
 	var standing brain.Supervision
-	if a.learning.covers(now.frame.Taken) {
+	if a.learning.covers(a.now) {
 		standing = brain.KeepLearning(a.learning.label)
 	} else if a.goal != "" {
 		standing = brain.LookFor(a.goal)

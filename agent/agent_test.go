@@ -160,7 +160,7 @@ func TestALateLessonTeachesTheFrameThatWasSeen(t *testing.T) {
 	w.teachNow("fish")
 	w.run(30)
 	frame, box := w.sight.Frame, w.boxJSON("ball")
-	require.NoError(t, w.history.pin(new(protocol.Number(frame))))
+	require.NoError(t, w.history.pin(new(protocol.Number(frame)), w.now))
 	w.follows("fish", 100)
 	_, err := w.say(`{"frame":%d,"label":"ball","box":%s}`, frame+1, box)
 	require.ErrorContains(t, err, "is gone")

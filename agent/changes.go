@@ -34,17 +34,18 @@ func (a *Agent) become(s store.Snapshot, err error) error {
 	if !slices.Contains(a.memory.Brain.Labels(), a.goal) {
 		a.goal = ""
 	}
-	a.learning, a.handover = lease{}, handover{}
+	a.learning.revoked, a.handover = true, handover{}
 	a.revision++
+	if a.looked = false; a.history.newest() != nil {
+		a.look() // or a paused robot would go on claiming what it no longer knows
+	}
 	return nil
 }
 
 // undoably does something for a teacher, and keeps the memory from before it if that has changed.
 func (r *Robot) undoably(teacher, what string, do func() error) error {
 	a, next := r.Agent, change{Change: protocol.Change{Teacher: teacher, What: what}}
-	if now := a.history.newest(); now != nil {
-		next.at = now.frame.Taken
-	}
+	next.at = a.now
 	if n := len(r.changes); n > 0 && r.changes[n-1].Change == next.Change && next.at-r.changes[n-1].at < runGap {
 		r.changes[n-1].at = next.at
 		return do()
@@ -106,7 +107,20 @@ func (r *Robot) adopt(s store.Snapshot, err error) error {
 	return err
 }
 
-// replace sets the brain aside, and puts another in its place.
+// replace sets the brain aside, and puts another in its place. A brain that is
+// just as it was born or uploaded is no loss, so it does not push out the one that was set aside for it.
 func (r *Robot) replace(s store.Snapshot, err error) error {
+	a, aside := r.Agent, r.Agent.memory.Snapshot()
+	if previous := a.memory.Previous(); previous != nil && (r.replaced == a.revision && r.replaced > 0 || len(a.memory.Brain.Labels()) == 0) {
+		aside = *previous
+	}
+	if err = r.adopt(s.After(aside), err); err == nil {
+		r.replaced = a.revision
+	}
+	return err
+}
+
+// swap puts another brain in this one's place, and always sets this one aside.
+func (r *Robot) swap(s store.Snapshot, err error) error {
 	return r.adopt(s.After(r.Agent.memory.Snapshot()), err)
 }

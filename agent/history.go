@@ -43,11 +43,15 @@ func (h *history) add(m moment) (spare *scene.Frame) {
 		spare = h.moments[0].frame
 		h.moments = slices.Delete(h.moments, 0, 1)
 	}
-	h.pins = slices.DeleteFunc(h.pins, func(p pin) bool { return p.until < m.frame.Taken })
+	h.expire(m.frame.Taken)
 	if spare == nil {
 		spare = &scene.Frame{}
 	}
 	return spare
+}
+
+func (h *history) expire(now time.Duration) {
+	h.pins = slices.DeleteFunc(h.pins, func(p pin) bool { return p.until < now })
 }
 
 func (h *history) newest() *moment {
@@ -82,12 +86,12 @@ func (h *history) pinned(number int64) int {
 }
 
 // pin keeps a frame for one more lease.
-func (h *history) pin(number *protocol.Number) error {
+func (h *history) pin(number *protocol.Number, now time.Duration) error {
 	m, err := h.find(number)
 	if err != nil {
 		return err
 	}
-	until := h.newest().frame.Taken + protocol.PinLease
+	until := now + protocol.PinLease
 	if i := h.pinned(m.frame.Number); i >= 0 {
 		h.pins[i].until = until
 		return nil

@@ -14,9 +14,10 @@ import (
 type lease struct {
 	label, teacher string
 	until          time.Duration
+	revoked        bool // the brain has been changed under it
 }
 
-func (l lease) covers(t time.Duration) bool { return l.label != "" && t < l.until }
+func (l lease) covers(t time.Duration) bool { return l.label != "" && !l.revoked && t < l.until }
 
 // handoverWithin is how long the head looks for a thing where it was taught.
 const handoverWithin = 2 * time.Second
@@ -42,7 +43,7 @@ func (a *Agent) Hear(l protocol.Lesson) (*protocol.Sight, error) {
 		}
 		return nil, a.teach(m, brain.ThisIs(label, *l.Box))
 	case protocol.KeepLearning:
-		return nil, a.keepLearning(m, lease{label: label, teacher: l.Teacher})
+		return nil, a.keepLearning(m, l.Frame != nil, lease{label: label, teacher: l.Teacher})
 	case protocol.NotThat:
 		return nil, a.notThat(m, l.Box, l.Teacher)
 	case protocol.LookFor:
@@ -56,7 +57,7 @@ func (a *Agent) Hear(l protocol.Lesson) (*protocol.Sight, error) {
 // teach gives a lesson on one frame, and holds the head.
 func (a *Agent) teach(m *moment, s brain.Supervision) error {
 	// While something is being learned as it moves, no other lesson may take attention off it.
-	busy := a.learning.covers(a.history.newest().frame.Taken) && a.learning.label != s.Label
+	busy := a.learning.covers(a.now) && a.learning.label != s.Label
 	if m == a.history.newest() && !busy {
 		return a.seeStill(s)
 	}
@@ -71,7 +72,7 @@ func (a *Agent) teach(m *moment, s brain.Supervision) error {
 	a.hold()
 	const sameThing = 0.3 // overlap
 	if attended := string(m.sight.Label) == s.Label && m.sight.Box.Overlap(s.Box) > sameThing; s.Label != "" && !attended {
-		a.handover = handover{s.Label, a.lens(m).Bearing(m.sight.Pose, s.Box.Centre()), a.history.newest().frame.Taken + handoverWithin}
+		a.handover = handover{s.Label, a.lens(m).Bearing(m.sight.Pose, s.Box.Centre()), a.now + handoverWithin}
 	}
 	return nil
 }
@@ -89,14 +90,14 @@ func (a *Agent) seeStill(s brain.Supervision) error {
 // hold keeps the head still for long enough to bridge a run of lessons, each of which arrives after its frame.
 func (a *Agent) hold() {
 	const bridge = 150 * time.Millisecond
-	a.still = a.history.newest().frame.Taken + bridge
+	a.still = a.now + bridge
 	a.gaze.Hold()
 }
 
 // handOver picks up a thing that was taught on a past frame: where it was, or else wherever it has gone.
 func (a *Agent) handOver(now *moment) (found bool) {
 	h := a.handover
-	if h.label == "" || now.frame.Taken > h.until || a.goal != "" && a.goal != h.label {
+	if h.label == "" || a.now > h.until || a.goal != "" && a.goal != h.label {
 		a.handover = handover{}
 		return false
 	}
@@ -111,15 +112,20 @@ func (a *Agent) handOver(now *moment) (found bool) {
 	return false
 }
 
-func (a *Agent) keepLearning(seen *moment, asked lease) error {
+func (a *Agent) keepLearning(seen *moment, named bool, asked lease) error {
 	now, label := a.history.newest(), asked.label
-	running := a.learning.covers(now.frame.Taken)
+	running := a.learning.covers(a.now)
 	if running && a.learning.teacher != asked.teacher {
 		return fmt.Errorf("someone else is teaching %q just now", a.learning.label)
 	}
 	// A renewal that comes late must not name whatever attention has moved on to meanwhile.
 	const late = 3 * time.Second
-	if renewal := a.learning.label == label && a.learning.covers(now.frame.Taken-late); !renewal {
+	renewal := a.learning.label == label && a.now < a.learning.until+late
+	if renewal && a.learning.revoked && !named {
+		a.learning.until = a.now
+		return errors.New("the brain was changed meanwhile, so that has ended")
+	}
+	if !renewal || a.learning.revoked {
 		a.look()
 		if followed := a.sight.Label; followed != "" && seen != now && followed != seen.sight.Label {
 			return fmt.Errorf("it has turned to %q since that frame", string(followed))
@@ -133,7 +139,7 @@ func (a *Agent) keepLearning(seen *moment, asked lease) error {
 			return fmt.Errorf("nothing is being followed, and %w", err)
 		}
 	}
-	asked.until = now.frame.Taken + protocol.LearningLease
+	asked.until = a.now + protocol.LearningLease
 	a.learning = asked
 	return nil
 }
@@ -149,7 +155,7 @@ func (a *Agent) notThat(m *moment, box *scene.Box, teacher string) error {
 		box = &m.sight.Box
 	}
 	if a.learning.teacher == teacher {
-		a.learning = lease{}
+		a.learning.revoked = true
 	}
 	return a.teach(m, brain.ThisIs("", *box))
 }

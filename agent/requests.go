@@ -1,11 +1,9 @@
 package agent
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"image/png"
 
 	"wwn/agent/store"
 	"wwn/brain"
@@ -24,8 +22,7 @@ func (r *Robot) answer(m link.Message) {
 	case (rule.Pictures || rule.Upload) && len(r.chores) == mostChores:
 		r.Link.Respond(m, m.Answer(errors.New("the robot is busy: try again in a moment")))
 	case rule.Pictures:
-		snapshot := r.Agent.memory.Snapshot()
-		r.chores <- func() { r.Link.Respond(m, r.show(m.Message, snapshot)) }
+		r.show(m)
 	case rule.Upload:
 		r.upload(m)
 	default:
@@ -57,7 +54,7 @@ func (r *Robot) carryOut(m protocol.Message) (sight *protocol.Sight, err error) 
 	case protocol.VerbLesson:
 		return r.lesson(m.Lesson)
 	case protocol.VerbPin:
-		err = a.history.pin(m.Frame)
+		err = a.history.pin(m.Frame, a.now)
 	case protocol.VerbUndo:
 		err = r.undo(m.Teacher)
 	case protocol.VerbRename:
@@ -67,7 +64,9 @@ func (r *Robot) carryOut(m protocol.Message) (sight *protocol.Sight, err error) 
 	case protocol.VerbFollow:
 		a.lazy = !*m.On
 	case protocol.VerbHead:
-		err = a.direct(m)
+		if err = errors.New("the head waits for the camera"); r.problems["camera"] == "" {
+			err = a.direct(m)
+		}
 	case protocol.VerbSet:
 		r.set(m)
 	case protocol.VerbStep:
@@ -79,7 +78,7 @@ func (r *Robot) carryOut(m protocol.Message) (sight *protocol.Sight, err error) 
 		}
 	case protocol.VerbRestore:
 		if err = errors.New("no brain has been set aside"); a.memory.Previous() != nil {
-			err = r.replace(*a.memory.Previous(), nil)
+			err = r.swap(*a.memory.Previous(), nil)
 		}
 	}
 	return nil, err
@@ -90,45 +89,29 @@ func (r *Robot) set(m protocol.Message) {
 	t := b.Temper()
 	b.SetTemper(brain.Temper{Alpha: *cmp.Or(m.Alpha, &t.Alpha), Learning: cmp.Or(brain.Learning(m.Learning), t.Learning)})
 	if r.paused = *cmp.Or(m.Paused, &r.paused); m.Learning == string(brain.FromNothing) {
-		r.Agent.learning = lease{}
+		r.Agent.learning.revoked = true
 	}
 }
 
-// show answers a request for pictures from a snapshot.
-func (r *Robot) show(m protocol.Message, s store.Snapshot) protocol.Response {
-	response := m.Answer(nil)
-	add := func(title string, image []byte) {
-		response.Pictures = append(response.Pictures, protocol.Picture{Title: title, Image: image})
-	}
-	switch m.Verb {
-	case protocol.VerbThumbnails:
-		s.Thumbnails(add)
-	case protocol.VerbWeights:
-		const most = 96
-		portraits := s.Portraits()
-		for _, p := range portraits[max(len(portraits)-most, 0):] {
-			var out bytes.Buffer
-			_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, p.Weights) // fails only on a writer's error
-			add(p.Title, out.Bytes())
-		}
-	case protocol.VerbDownload:
-		file, err := s.Export()
-		if err == nil && len(file) > protocol.LargestUpload {
-			err = errors.New("the brain is over 64 MB, which is too large to send: copy its file")
-		}
-		if err != nil {
-			return m.Answer(err)
-		}
-		r.Link.Deliver(file)
-	}
-	return response
+// upload is a verb and file, and the revision that they led to.
+type upload struct {
+	which    string
+	revision int64
 }
 
 // upload reads a brain file, and for a merge teaches its album to a copy of the
 // brain. Meanwhile lessons are refused, since that copy would not have them.
 func (r *Robot) upload(m link.Message) {
-	mine := r.Agent.memory.Snapshot()
-	r.uploading, r.Agent.learning = true, lease{}
+	which := m.Verb + string(m.Transaction)
+	if r.lastUpload == (upload{which, r.Agent.revision}) { // a duplicate
+		r.respond(m, nil, nil)
+		return
+	}
+	mine, install := r.Agent.memory.Snapshot(), r.replace
+	if m.Verb == protocol.VerbMerge {
+		install = r.swap
+	}
+	r.uploading, r.Agent.learning.revoked = true, true
 	r.chores <- func() {
 		s, err := store.Import(m.File)
 		for _, label := range s.Labels() {
@@ -141,7 +124,10 @@ func (r *Robot) upload(m link.Message) {
 		}
 		r.uploaded <- func() {
 			r.uploading = false
-			r.respond(m, nil, r.replace(s, err))
+			if err = install(s, err); err == nil {
+				r.lastUpload = upload{which, r.Agent.revision}
+			}
+			r.respond(m, nil, err)
 		}
 	}
 }

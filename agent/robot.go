@@ -34,13 +34,16 @@ type Robot struct {
 	paused   bool
 	stepping bool // one frame is to be seen although paused
 	changes  []change
+	replaced int64 // the revision at which the brain was last started anew or replaced
 
 	saving chan outcome // nil while no save is under way
 	saved  int64        // the revision on disk
 
-	chores    chan func() // slow work, done in turn by another goroutine
-	uploading bool
-	uploaded  chan func() // what an upload leaves for this one
+	chores     chan func() // slow work, done in turn by another goroutine
+	gallery    *gallery
+	lastUpload upload
+	uploading  bool
+	uploaded   chan func() // what an upload leaves for this one
 }
 
 // Run starts the devices and works until the context ends, then saves the
@@ -109,6 +112,8 @@ func (r *Robot) step() error {
 		r.tick += (time.Since(began) - r.tick) / 8
 		r.report("head", err)
 		r.Link.Sight(sight)
+	} else {
+		r.report("head", r.Agent.skip(f))
 	}
 	now := r.Agent.history.newest()
 	r.Link.Show(now.frame, r.Agent.sight)

@@ -14,7 +14,7 @@ import (
 func TestTeachAndStatusFindTheRobotOnThisMachine(t *testing.T) {
 	_, stderr, err := run(t, "status")
 	require.Error(t, err)
-	require.Contains(t, stderr, "give --id or --broker")
+	require.Contains(t, stderr, "name another with --id")
 
 	r := startRobot(t, "run", "--camera", "sim", "--head", "sim")
 	w := dial(t, r.as(protocol.Viewer), "robot")
@@ -33,10 +33,10 @@ func TestTeachAndStatusFindTheRobotOnThisMachine(t *testing.T) {
 	require.Error(t, err)
 	require.Contains(t, stderr, `line 1: not learned: "yeti" has not been taught`)
 	_, stderr, _ = run(t, "status", "--broker", string(r.as(protocol.Nobody)))
-	require.Regexp(t, "(?i)not authorized|bad user name or password", stderr)
+	require.Regexp(t, "a secret from wwn pair", stderr)
 
 	require.NoError(t, r.stop(os.Interrupt))
 	_, stderr, err = run(t, "status")
 	require.Error(t, err)
-	require.Contains(t, stderr, "connection refused")
+	require.Contains(t, stderr, "does not seem to be running")
 }

@@ -179,6 +179,8 @@ func TestABoxDrawnOverASlowNetworkTeachesTheThingThatWasSeen(t *testing.T) {
 	p.Keyboard.MustType('c', 'o', 'd', input.Enter)
 	w.onTarget("fish", "cod")
 	p.shows("#saved", "Saved.")
+	p.tap("#follow")
+	w.until("following to be off", func(s *protocol.State) bool { return !s.Follow })
 	require.NotContains(t, p.MustInfo().URL, "#", "the secret leaves the address bar")
 	require.False(t, p.MustElement("#tabs [value=owner]").MustVisible())
 }
@@ -212,6 +214,10 @@ func TestThePageSaysWhatIsWrongAndRecovers(t *testing.T) {
 	p.shows("#welcome", "needs a paired link")
 	p.MustNavigate(r.page + "#" + r.secret(protocol.Teacher))
 	p.shows("#seeing", "Nothing known")
+	p.MustNavigate(r.page + "#mistyped")
+	p.shows("#welcome", "mistyped or has been renewed")
+	p.MustReload()
+	p.shows("#seeing", "Nothing known") // the good secret is still kept
 	p.drag(scene.Box{X: 0.05, Y: 0.5, W: 0.9, H: 0.02})
 	p.Keyboard.MustType('l', input.Enter)
 	p.shows("#outcome", "too thin")

@@ -84,6 +84,19 @@ func TestSupervisionEndsWhenItsTeacherVanishes(t *testing.T) {
 	})
 }
 
+func TestARenewalCannotUndoAnotherTeachersChange(t *testing.T) {
+	onBothBrokers(t, func(t *testing.T, s site) {
+		const keep = `{"say":"keep-learning","label":"fish","teacher":"a"}`
+		w := dial(t, s.as(protocol.Teacher), "robot")
+		w.teach("fish", "fish")
+		w.next()
+		w.must("lesson", keep)
+		w.must("rename", `{"label":"fish","to":"carp","teacher":"b"}`)
+		require.ErrorContains(t, w.try("lesson", keep), "changed meanwhile")
+		require.Equal(t, []string{"carp"}, w.state.Load().Labels)
+	})
+}
+
 func TestAttentionIsComputedOnlyWhileSomeoneLooks(t *testing.T) {
 	onBothBrokers(t, func(t *testing.T, s site) {
 		teacher, w := dial(t, s.as(protocol.Teacher), "robot"), newWire(t, s.as(protocol.Viewer))
@@ -132,9 +145,12 @@ func TestTheOwnerManagesHeadAndTemper(t *testing.T) {
 		still := w.sight.Load()
 		time.Sleep(time.Second / 4)
 		require.Same(t, still, w.sight.Load())
+		w.must("head", `{"pose":{"pan":-20,"tilt":0}}`)
+		time.Sleep(time.Second)
 		w.must("step", "")
 		eventually(t, "one step", func() bool { return w.sight.Load() != still })
 		still = w.sight.Load()
+		require.InDelta(t, -20, float64(still.Pose.Pan), 1, "the head moved while the brain was paused")
 		time.Sleep(time.Second / 4)
 		require.Same(t, still, w.sight.Load())
 	})
@@ -152,8 +168,13 @@ func TestTheOwnerManagesTheBrain(t *testing.T) {
 		fish, err := w.Download(t.Context())
 		require.NoError(t, err)
 		w.must("new", "")
+		w.must("new", "")
+		w.must("restore", "")
+		knows("fish")
+		w.must("new", "")
 		knows()
 		w.teach("owl", "owl")
+		require.NoError(t, upload("merge", fish))
 		require.NoError(t, upload("merge", fish))
 		knows("owl", "fish")
 		w.must("lesson", `{"say":"look-for","label":"fish"}`)
@@ -165,8 +186,13 @@ func TestTheOwnerManagesTheBrain(t *testing.T) {
 		knows("owl")
 		require.NoError(t, upload("replace", fish))
 		knows("fish")
+		w.must("new", "")
 		w.must("restore", "")
 		knows("owl")
+		w.must("new", "")
+		w.must("forget", `{"label":"owl"}`)
+		w.must("restore", "")
+		knows()
 	})
 }
 

@@ -59,8 +59,8 @@ func TestEachRoleCanDoItsOwnWorkAndNotTheNextOnes(t *testing.T) {
 
 func TestTheBuiltInBrokerHasNoSideDoor(t *testing.T) {
 	r := startRobot(t, "run", "--camera", "sim")
-	_, err := tryWire(t, r.as(protocol.Viewer), func(o *mqtt.ClientOptions) { o.SetWill("wwn/robot/request/new", "{}", 0, false) })
-	require.Error(t, err, "a will that the role could not publish")
+	_, err := tryWire(t, r.as(protocol.Owner), func(o *mqtt.ClientOptions) { o.SetWill("wwn/robot/request/new", "{}", 0, false) })
+	require.Error(t, err, "a will, which could act after its secret was renewed")
 	_, err = tryWire(t, r.as(protocol.Owner), func(o *mqtt.ClientOptions) { o.SetClientID("wwn-robot") })
 	require.Error(t, err, "the robot's own client id")
 

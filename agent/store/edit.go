@@ -27,12 +27,13 @@ func (s Snapshot) After(previous Snapshot) Snapshot {
 
 // Without returns the snapshot with a name gone: its neurons and its photos, and those of the brain set aside.
 func (s Snapshot) Without(label string) (_ Snapshot, err error) {
-	if s.previous != nil {
-		previous, _ := s.previous.Without(label) // which may not know it
-		s.previous = &previous
-	}
 	s.album.pages = slices.DeleteFunc(slices.Clone(s.album.pages), func(p page) bool { return p.Label == label })
 	s.network, err = s.network.Without(label)
+	if s.previous != nil {
+		if previous, unknown := s.previous.Without(label); unknown == nil { // it is enough that either knows it
+			s.previous, err = &previous, nil
+		}
+	}
 	return s, err
 }
 

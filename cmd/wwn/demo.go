@@ -8,11 +8,13 @@ import (
 	"wwn/sensors"
 )
 
+const demoID = "demo"
+
 type demoCommand struct{ liveFlags }
 
 func (c *demoCommand) Run(ctx context.Context) error {
 	s := configs.Defaults()
-	s.ID = "demo"
+	s.ID = demoID
 	if err := c.apply(&s); err != nil {
 		return err
 	}

@@ -53,7 +53,11 @@ func openDoor(ctx context.Context, id protocol.ID, t configs.Teacher, demo bool)
 	}
 	path, err := pairingFile(id)
 	if err == nil {
-		_, err = pairing.Update(path, func(r *pairing.Record) { r.Page, r.Broker = d.page.Addr().String(), brokerAddress })
+		_, err = pairing.Update(path, func(r *pairing.Record) {
+			if !demo || id == demoID || r.Page == "" { // a demo that borrows a robot's id leaves its record alone
+				r.Page, r.Broker = d.page.Addr().String(), brokerAddress
+			}
+		})
 	}
 	d.gate = pairing.Gate(path)
 	if d.open = demo && listen.IsLocal(d.page) && (d.broker == nil || listen.IsLocal(d.broker)); d.open {

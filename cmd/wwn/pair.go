@@ -42,6 +42,9 @@ func (c *pairCommand) Run() error {
 	if err != nil {
 		return err
 	}
+	if _, err := os.Stat(path); err != nil && c.Renew {
+		return fmt.Errorf("nothing was renewed, since there are no secrets in %s: check --id, and that you are the user who runs the robot", path)
+	}
 	record, err := pairing.Update(path, func(r *pairing.Record) {
 		for _, role := range c.Roles {
 			if c.Renew {

@@ -2,9 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
+
+	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"wwn/configs"
 	"wwn/internal/pairing"
@@ -27,13 +30,21 @@ func (f robotFlags) follow(ctx context.Context) (*client.Follower, error) {
 		record, _ := pairing.Read(path)
 		host, port, err := net.SplitHostPort(record.Broker)
 		if err != nil {
-			return nil, fmt.Errorf("no robot called %q has run here with a broker of its own: give --id or --broker", string(s.ID))
+			return nil, fmt.Errorf("no robot called %q has run here on its built-in broker: name another with --id (the demo's is demo), or its broker with --broker", string(s.ID))
 		}
 		if net.ParseIP(host).IsUnspecified() {
 			host = "127.0.0.1"
 		}
 		address := url.URL{Scheme: "mqtt", User: url.UserPassword("wwn", record.Secrets[protocol.Teacher]), Host: net.JoinHostPort(host, port)}
-		s.Teacher.Broker = session.Address(address.String())
+		robot, err := client.Follow(ctx, session.Address(address.String()), s.ID)
+		if err != nil {
+			err = fmt.Errorf("robot %q does not seem to be running: %w", string(s.ID), err)
+		}
+		return robot, err
 	}
-	return client.Follow(ctx, s.Teacher.Broker, s.ID)
+	robot, err := client.Follow(ctx, s.Teacher.Broker, s.ID)
+	if errors.Is(err, packets.ErrorRefusedNotAuthorised) || errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword) {
+		err = fmt.Errorf("%w: give mqtt://USER:PASSWORD@HOST, where a built-in broker's password is a secret from wwn pair", err)
+	}
+	return robot, err
 }

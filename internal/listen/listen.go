@@ -4,6 +4,7 @@ package listen
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"net"
 	"strconv"
 )
@@ -29,6 +30,7 @@ func (a Address) Open(ctx context.Context, usual Address) (net.Listener, error) 
 		if l, err := usual.Open(ctx, ""); err == nil {
 			return l, nil
 		}
+		slog.Warn("the usual port is taken, so this run uses another", "usual", usual)
 		host, _, _ := net.SplitHostPort(string(usual))
 		a = Address(net.JoinHostPort(host, "0"))
 	}

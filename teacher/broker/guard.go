@@ -40,8 +40,9 @@ func (g *guard) role(password string) protocol.Role {
 
 func (g *guard) OnConnectAuthenticate(client *mqtt.Client, p packets.Packet) bool {
 	password := string(p.Connect.Password)
-	// A will is published without an ACL check, and a client evicts any other with its id.
-	impostor := p.Connect.WillFlag && !g.allows(password, p.Connect.WillTopic, true) || client.ID == g.id.Client()
+	// A will is published without an ACL check, perhaps after its secret was renewed, so only
+	// Home Assistant's harmless one passes. And a client evicts any other with its id.
+	impostor := p.Connect.WillFlag && (p.Connect.WillTopic != hass.BirthTopic || g.role(password) < protocol.Teacher) || client.ID == g.id.Client()
 	if !same(password, g.robot) && (g.role(password) == protocol.Nobody || impostor) {
 		return false
 	}
@@ -66,7 +67,7 @@ func (g *guard) allows(password, topic string, write bool) bool {
 	case role == protocol.Nobody:
 		return false
 	case write:
-		return topic == hass.BirthTopic || ours && role.MayWrite(name)
+		return topic == hass.BirthTopic && role >= protocol.Teacher || ours && role.MayWrite(name)
 	}
 	// A subscription with a wildcard is let through, since each message is checked again as it is delivered.
 	return strings.ContainsAny(topic, "+#") || strings.HasPrefix(topic, hass.Prefix) || ours && role.MayRead(name)

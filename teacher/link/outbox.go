@@ -56,11 +56,11 @@ func (l *Link) Sight(sight protocol.Sight) { offer(l.sights, sight) }
 
 // Show publishes a frame if someone is watching. It keeps no hold on f.
 func (l *Link) Show(f *scene.Frame, sight protocol.Sight) {
+	if l.Snapshots { // first, since it is the rarer
+		l.previews.offer(protocol.TopicSnapshot, &l.snapped, snapshotGap, f, sight)
+	}
 	if l.watched.held() {
 		l.previews.offer(protocol.TopicFrame, &l.previewed, previewGap, f, sight)
-	}
-	if l.Snapshots {
-		l.previews.offer(protocol.TopicSnapshot, &l.snapped, snapshotGap, f, sight)
 	}
 }
 

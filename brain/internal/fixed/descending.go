@@ -13,6 +13,9 @@ import (
 // silent stands for the firing neuron of a motor in which none fires.
 const silent = -1
 
+// silentAlpha is the most that alpha is while Z expects nothing. A higher one would keep every neuron under its threshold for ever.
+const silentAlpha = 0.3
+
 // firing is Z as Y receives it: the one neuron that fires in each motor.
 type firing struct {
 	tm, lm, sm int
@@ -29,7 +32,7 @@ func (s *Settings) firingOf(f *scene.Frame, z dn.Z, alpha float32) firing {
 		given.alpha, given.k = s.TeachingAlpha, cmp.Or(s.TeachingK, s.K)
 	}
 	if z.TM == dn.Silent && z.LM == dn.Silent && z.SM == dn.Silent {
-		given.alpha = 0 // with nothing to expect, a high alpha would keep every neuron under its threshold for ever
+		given.alpha = min(given.alpha, silentAlpha)
 	}
 	if z.TM != dn.Silent {
 		given.tm = z.Type

@@ -56,7 +56,7 @@ func Defaults() Settings {
 // Extended returns the settings with every extension on, for a course of the given lessons in an epoch.
 func (s Settings) Extended(lessons int) Settings {
 	s.TeachingK, s.WeighVotes, s.JointMotors = 1, true, true
-	s.Pacing, s.NovelBelow = 3*lessons, 0.78 // pacing makes a higher bar affordable
+	s.Pacing, s.NovelBelow = 3*lessons, 0.75 // pacing makes a higher bar affordable
 	return s
 }
 

@@ -22,12 +22,17 @@ func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attent
 			continue
 		}
 		size := math.Sqrt(group[0].Smallest * group[0].Largest)
-		if z.SM == dn.Emergent && z.Type == tm {
+		expected := z.SM == dn.Emergent && z.Type == tm
+		if expected {
 			size = math.Sqrt(z.Box.Area())
 		}
 		const finest = 0.08 // bounds the columns
 		middle := column{float64(f.Width()) / 2, float64(f.Height()) / 2, cellFor(f, max(size, finest))}
-		s := y.look(middle, int(middle.x/middle.cell+0.5), int(middle.y/middle.cell+0.5), fine, group)
+		reachX, reachY := int(middle.x/middle.cell)+1, int(middle.y/middle.cell)+1
+		if at, _ := columnOf(f, z.Box); expected { // so that one column is right on the thing
+			middle = middle.moved(math.Remainder((at.x-middle.x)/middle.cell, 1), math.Remainder((at.y-middle.y)/middle.cell, 1))
+		}
+		s := y.look(middle, reachX, reachY, fine, group)
 		for i, shape := range y.respond(s, group, nil) {
 			at, colour := middle.moved(s.offset(i)), float32(0)
 			if shape > holdAbove { // colour is the dear part, and could only lower the rest further

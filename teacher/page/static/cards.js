@@ -44,7 +44,7 @@ export class Cards {
       entry.pick.ariaPressed = String(label === state.goal);
       for (const control of entry.card.querySelectorAll("button")) {
         control.inert = !allowed;
-        control.hidden = !allowed && control !== entry.pick;
+        control.hidden = !allowed && (control !== entry.pick || label === null);
       }
       if (label !== null) {
         this.#fill(entry, label, state.views[state.labels.indexOf(label)], state.kind);
@@ -86,8 +86,8 @@ export class Cards {
 
   /** @param {State} state */
   async #fetch(state) {
-    const wanted = JSON.stringify([state.boot, state.labels, state.views, state.undo, state.previous, state.saved]);
-    if (!state.pictures || this.#fetching || wanted === this.#fetched) {
+    const wanted = JSON.stringify([state.boot, state.labels, state.views, state.undo, state.previous]);
+    if (!state.pictures || document.hidden || this.#fetching || wanted === this.#fetched) {
       return;
     }
     this.#fetching = true;

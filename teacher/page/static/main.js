@@ -2,7 +2,7 @@
 
 import { AttentionPanel } from "./attention.js";
 import { Cards } from "./cards.js";
-import { attempt, ignore, make, onChoice, part, press } from "./dom.js";
+import { attempt, button, ignore, make, onChoice, part, press } from "./dom.js";
 import { OwnerPanel } from "./owner.js";
 import { Robot } from "./robot.js";
 import { Teaching } from "./teaching.js";
@@ -11,6 +11,8 @@ import { Teaching } from "./teaching.js";
 
 /** Well inside the robot's leases on previews, attention and a pinned frame. */
 const RENEW_MS = 1000;
+const UNPAIRED =
+  "This page needs a paired link. If you used one, it is mistyped or has been renewed. The robot's owner gets them with “wwn pair”.";
 const ROLES = ["viewer", "teacher", "owner"];
 
 /** @type {State | null} Null while the robot cannot be reached. */
@@ -21,7 +23,7 @@ const robot = new Robot({
   news: showNews,
   lost(why) {
     state = null;
-    showLobby(why === "unpaired" ? "This page needs a paired link. Ask the robot's owner to run “wwn pair”." : "");
+    showLobby(why === "unpaired" ? UNPAIRED : "");
     showTrouble(why === "full" ? "Too many pages are open. Waiting…" : "The robot cannot be reached. Trying again…");
   },
   preview(preview) {
@@ -58,8 +60,10 @@ function openTab(tab) {
   for (const id of ["things", "attention", "owner"]) {
     part(id).hidden = id !== tab;
   }
+  part("temper").hidden = tab === "things";
   renew();
 }
+button("follow").onclick = () => attempt(robot.ask("follow", { on: !state?.follow }));
 onChoice("tabs", openTab);
 
 function showHint() {
@@ -147,6 +151,8 @@ function showNews(news) {
   }
   cards.show(state, news.role !== "viewer");
   owner.show(state);
+  button("follow").ariaPressed = String(state.follow);
+  button("follow").hidden = state.head === "none" || news.role === "viewer";
   const saved = state.saved !== null && state.saved >= robot.revision ? "Saved." : "Saving…";
   part("saved").textContent = state.saved === null ? "This brain is not saved." : robot.revision ? saved : "";
   if (news.sight) {

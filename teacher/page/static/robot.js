@@ -63,14 +63,9 @@ const SILENCE_MS = 5000;
 const UNPAIRED = 4001;
 const FULL = 1013;
 
-/** Returns the secret, which a paired link brings once and the browser then keeps. */
-function secret() {
-  if (location.hash.length > 1) {
-    localStorage.setItem("secret", location.hash.slice(1));
-    history.replaceState(null, "", location.pathname + location.search);
-  }
-  return localStorage.getItem("secret") ?? "";
-}
+/** The secret of the link that opened the page. The browser keeps it once the server has accepted it. */
+const offered = location.hash.slice(1);
+history.replaceState(null, "", location.pathname + location.search);
 
 export class Robot {
   /** Keeps this tab's undo and keep-learning apart from any other's. */
@@ -85,6 +80,7 @@ export class Robot {
   #asked = 0;
   #heard = 0;
   #transfers = 0;
+  #kept = false;
   #decoding = false;
   #listener;
 
@@ -130,7 +126,10 @@ export class Robot {
   }
 
   #connect() {
-    const hello = { secret: secret(), robot: new URLSearchParams(location.search).get("robot") ?? "" };
+    const hello = {
+      secret: offered || localStorage.getItem("secret"),
+      robot: new URLSearchParams(location.search).get("robot") ?? "",
+    };
     const socket = new WebSocket(new URL("live", location.href.replace(/^http/, "ws")));
     this.#socket = socket;
     this.#heard = performance.now();
@@ -139,6 +138,10 @@ export class Robot {
     socket.onclose = ({ code }) => this.#drop(code);
     socket.onmessage = ({ data }) => {
       this.#heard = performance.now();
+      if (offered && !this.#kept) {
+        localStorage.setItem("secret", offered);
+      }
+      this.#kept = true;
       if (typeof data === "string") {
         this.#hear(JSON.parse(data));
       } else if (new DataView(data).getUint16(0) === 0xffd8) {

@@ -105,7 +105,8 @@ export class Teaching {
         attempt(this.#robot.ask("lesson", { say: "look-for", label }));
       }
     }
-    if (this.#lesson === lesson) {
+    // After a refusal the box stays, to be tried again, redrawn or cancelled.
+    if (learned && this.#lesson === lesson) {
       this.#end();
     }
   }
