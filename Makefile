@@ -22,10 +22,12 @@ demo: wwn
 # Tests of the built program cannot be cached, and run alone since they keep real time.
 test:
 	go test $$(go list ./... | grep -v /e2e)
-	go test -count=1 ./e2e
+	go test -count=1 -timeout 30m ./e2e
 
+# The second line races the built program too, under the tests that keep its goroutines busiest.
 race:
-	go test -race -short ./agent/... ./sensors/... ./teacher/... ./internal/...
+	go test -race ./sensors/... ./agent/store
+	GOFLAGS="$$(go env GOFLAGS) -race" GORACE=halt_on_error=1 go test -count=1 ./e2e -run 'Answered|EachRole|PageChecks|Renew|AttentionIsComputed'
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchmem ./...

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"wwn/internal/needs"
@@ -79,7 +80,9 @@ func start(t testing.TB, program string, args ...string) *process {
 	p.cmd.Env = append(os.Environ(), "HOME="+home(t), "XDG_CONFIG_HOME=")
 	require.NoError(t, p.cmd.Start())
 	t.Cleanup(func() {
-		if _ = p.wait(); t.Failed() {
+		_ = p.wait()
+		assert.NotContains(t, p.String(), "DATA RACE")
+		if t.Failed() {
 			t.Logf("%s printed:\n%s", filepath.Base(program), p)
 		}
 	})

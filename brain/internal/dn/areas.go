@@ -20,6 +20,7 @@ type Y struct {
 	}
 	Votes     []Vote
 	Taught    scene.Box // the view that lasting weights have learned; zero if none
+	Favoured  int       // a name that earlier votes speak for, which wins if it has any vote now; or None
 	Recruited bool      // a neuron left the initial state
 }
 

@@ -15,15 +15,11 @@ func (m *Motors) Respond(y Y) (winner int, box scene.Box, match float32) {
 	if len(y.Votes) == 0 {
 		return None, box, 0
 	}
-	types := 1
-	for _, v := range y.Votes {
-		types = max(types, len(v.TM))
+	m.tm, m.lm, m.sm = Tally(m.tm, y.Votes), zeroed(m.lm, len(y.Votes[0].LM)), zeroed(m.sm, len(y.Votes[0].SM))
+	if winner = Best(m.tm); y.Favoured != None && y.Favoured < len(m.tm) && m.tm[y.Favoured] > 0 {
+		winner = y.Favoured
 	}
-	m.tm, m.lm, m.sm = zeroed(m.tm, types), zeroed(m.lm, len(y.Votes[0].LM)), zeroed(m.sm, len(y.Votes[0].SM))
-	for _, v := range y.Votes {
-		vec.Mix(m.tm[:len(v.TM)], v.TM, 1, v.Response)
-	}
-	if winner = Best(m.tm); winner == None {
+	if winner == None {
 		return None, box, 0
 	}
 	for _, v := range y.Votes {
@@ -34,6 +30,19 @@ func (m *Motors) Respond(y Y) (winner int, box scene.Box, match float32) {
 		}
 	}
 	return winner, y.Layout.Box(winner, m.lm, m.sm), min(match, 1)
+}
+
+// Tally returns the sum of the votes for each TM neuron, in tm's memory.
+func Tally(tm []float32, votes []Vote) []float32 {
+	types := 1
+	for _, v := range votes {
+		types = max(types, len(v.TM))
+	}
+	tm = zeroed(tm, types)
+	for _, v := range votes {
+		vec.Mix(tm[:len(v.TM)], v.TM, 1, v.Response)
+	}
+	return tm
 }
 
 func zeroed(buffer []float32, n int) []float32 {

@@ -24,15 +24,19 @@ type firing struct {
 	lesson     bool
 	alpha      float32
 	k          int
+	tmGain     float32
 }
 
 func (s *Settings) firingOf(f *scene.Frame, z dn.Z, alpha float32) firing {
-	given := firing{tm: silent, lm: silent, sm: silent, spot: s.spotOf(f, z.Box), z: z, alpha: alpha, k: s.K}
+	given := firing{tm: silent, lm: silent, sm: silent, spot: s.spotOf(f, z.Box), z: z, alpha: alpha, k: s.K, tmGain: 1}
 	if given.lesson = z.Teach && (z.LM == dn.Imposed || z.Type == dn.None); given.lesson {
 		given.alpha, given.k = s.TeachingAlpha, cmp.Or(s.TeachingK, s.K)
 	}
 	if z.TM == dn.Silent && z.LM == dn.Silent && z.SM == dn.Silent {
 		given.alpha = min(given.alpha, silentAlpha)
+	}
+	if s.TypeTrace && z.TM == dn.Emergent {
+		given.tmGain = heardType
 	}
 	if z.TM != dn.Silent {
 		given.tm = z.Type
@@ -99,9 +103,9 @@ func (l *levels) set(i int, n *neuron) {
 func (l *levels) blend(pre []float32, z *firing) {
 	l.reach(z.tm + 1)
 	taps := append(make([]vec.Tap, 0, 4), vec.Tap{Weight: dn.Blend(z.alpha, 1, 0)})
-	for _, motor := range [...][2]int{{l.tm, z.tm}, {l.lm, z.lm}, {l.sm, z.sm}} {
+	for i, motor := range [...][2]int{{l.tm, z.tm}, {l.lm, z.lm}, {l.sm, z.sm}} {
 		if first, fired := motor[0], motor[1]; fired != silent {
-			taps = append(taps, vec.Tap{Offset: int32((first + fired) * l.neurons), Weight: dn.Blend(z.alpha, 0, dn.TopDown(1, 0, 0))})
+			taps = append(taps, vec.Tap{Offset: int32((first + fired) * l.neurons), Weight: dn.Blend(z.alpha, 0, dn.TopDown([...]float32{z.tmGain, 1, 1}[i], 0, 0))})
 		}
 	}
 	vec.Filter(pre, l.values, taps)

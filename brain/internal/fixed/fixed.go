@@ -23,6 +23,7 @@ type Y struct {
 	given    firing  // the Z of the latest response
 	votes    []dn.Vote
 	motors   dn.Motors
+	trace    trace
 	track    track
 }
 
@@ -123,6 +124,8 @@ func (y *Y) fire(given firing) dn.Y {
 		}
 		y.votes = a.vote(y.votes)
 	}
-	out.Votes = y.votes
+	if out.Votes = y.votes; y.settings.TypeTrace && !given.lesson {
+		out.Favoured = y.trace.update(y.votes, given.alpha == 0 || given.z.TM != dn.Emergent)
+	}
 	return out
 }

@@ -230,6 +230,14 @@ func TestTwoEdgesTriangulateTheScale(t *testing.T) {
 	require.InDeltaSlice(t, []float64{16, 16, 24}, []float64{got.x, got.y, got.scale}, 0.3)
 }
 
+func TestTheTraceRidesOutOneDoubtfulTickAndYieldsToASureOne(t *testing.T) {
+	var tr trace
+	vote := func(first, second float32) int {
+		return tr.update([]dn.Vote{{Response: 1, TM: dn.Weights{0, first, second}}}, false)
+	}
+	require.Equal(t, []int{1, 1, 1, 1, 2}, []int{vote(0.9, 0.1), vote(0.9, 0.1), vote(0.3, 0.7), vote(0.9, 0.1), vote(0, 1)})
+}
+
 func TestABoxThatTheMotorsCannotExpressIsRefused(t *testing.T) {
 	s := Defaults()
 	s.Fovea = 0.5

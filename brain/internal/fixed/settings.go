@@ -43,6 +43,8 @@ type Settings struct {
 	WeighVotes bool `toml:"weigh_votes" cbor:"weigh_votes"`
 	// JointMotors makes neurons learn how place and scale go together, and Z track both.
 	JointMotors bool `toml:"joint_motors" cbor:"joint_motors"`
+	// TypeTrace makes TM weigh up its recent votes, and Y hear less of its last answer.
+	TypeTrace bool `toml:"type_trace" cbor:"type_trace"`
 }
 
 // Defaults returns the paper's sizes, with thresholds that work where it gives none.
@@ -55,7 +57,7 @@ func Defaults() Settings {
 
 // Extended returns the settings with every extension on, for a course of the given lessons in an epoch.
 func (s Settings) Extended(lessons int) Settings {
-	s.TeachingK, s.WeighVotes, s.JointMotors = 1, true, true
+	s.TeachingK, s.WeighVotes, s.JointMotors, s.TypeTrace = 1, true, true, true
 	s.Pacing, s.NovelBelow = 3*lessons, 0.75 // pacing makes a higher bar affordable
 	return s
 }
