@@ -2,6 +2,7 @@
 OPENCV_TAGS := gocv_specific_modules,gocv_videoio
 HAVE_OPENCV := $(shell pkg-config --exists opencv4 2>/dev/null && echo yes)
 LINT := go tool -modfile=tools/go.mod golangci-lint
+export RAPID_SEED ?= 1
 
 .PHONY: build wwn demo test race bench lint clean
 
