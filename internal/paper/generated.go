@@ -19,6 +19,7 @@ func hue(turn, strength, light float64) color.Color {
 }
 
 // GeneratedObjects returns ten spotted shapes, each in ten views that turn a little.
+// They are nearly as dull as the backgrounds, or colour alone would give them away and leave expectation nothing to add.
 func GeneratedObjects(seed uint64) (objects []Object) {
 	const count, views, side = 10, 10, 128
 	for i := range count {
@@ -31,11 +32,11 @@ func GeneratedObjects(seed uint64) (objects []Object) {
 			pen.Rotate(gg.Radians(2 * float64(view-views/2)))
 			pen.DrawRegularPolygon(4+i%5, 0, 0, side/2, 2*math.Pi*dice.Float64())
 			pen.ClipPreserve()
-			pen.SetColor(hue(float64(i)/count, 0.4, 0.5))
+			pen.SetColor(hue(float64(i)/count, 0.13, 0.5))
 			pen.Fill()
 			for spot := range 9 {
 				pen.DrawEllipse(side*(dice.Float64()-0.5), side*(dice.Float64()-0.5), 6+22*dice.Float64(), 6+22*dice.Float64())
-				pen.SetColor(hue(float64(i)/count+0.3*dice.Float64(), 0.2, 0.15+0.7*float64(spot%2)))
+				pen.SetColor(hue(float64(i)/count+0.3*dice.Float64(), 0.1, 0.27+0.46*float64(spot%2)))
 				pen.Fill()
 			}
 			object.Pictures = append(object.Pictures, picture)
