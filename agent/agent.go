@@ -50,13 +50,12 @@ func New(m *store.Memory, camera sensors.Settings, head *effectors.Head, keep ti
 func (a *Agent) Receive(f *scene.Frame) (spare *scene.Frame) {
 	now := moment{frame: f, sight: protocol.Sight{Frame: f.Number, Pose: a.gaze.PoseAt(f.Taken).Rounded()}}
 	a.shift, a.looked = scene.Point{}, false
-	if a.period, a.now = f.Taken-a.now, f.Taken; a.history.newest() == nil {
-		a.period = 0
-	} else {
-		before := a.history.newest()
+	if before := a.history.newest(); before != nil {
+		a.period = f.Taken - a.now
 		moved := a.carry(a.place, before, &now)
 		a.place, a.shift = moved, scene.Point{X: moved.X - a.place.X, Y: moved.Y - a.place.Y}
 	}
+	a.now = f.Taken
 	return a.history.add(now)
 }
 

@@ -104,7 +104,7 @@ func (a *Agent) handOver(now *moment) (found bool) {
 	there := brain.WhatIsAt(a.lens(now).Project(now.sight.Pose, h.bearing))
 	there.Imposed, there.Label = there.Imposed|brain.TM, h.label
 	for _, s := range [...]brain.Supervision{there, brain.LookFor(h.label)} {
-		if a.see(s) == nil && now.sight.Label != "" {
+		if a.see(s) == nil && a.sight.Label != "" {
 			a.handover = handover{}
 			return true
 		}

@@ -6,11 +6,17 @@ import (
 	"wwn/brain"
 )
 
+// wake returns a memory that holds what the snapshot does.
+func (s Snapshot) wake(t brain.Temper) (Memory, error) {
+	b, err := s.network.Wake(t)
+	return Memory{b, Album{pages: slices.Clone(s.album.pages)}, s.previous}, err
+}
+
 // Become makes the memory what a snapshot holds. The brain keeps its temper.
 func (m *Memory) Become(s Snapshot) error {
-	b, err := s.network.Wake(m.Brain.Temper())
+	woken, err := s.wake(m.Brain.Temper())
 	if err == nil {
-		*m = Memory{b, Album{pages: slices.Clone(s.album.pages)}, s.previous}
+		*m = woken
 	}
 	return err
 }

@@ -8,7 +8,6 @@ import (
 	"image/color"
 	"image/jpeg"
 	"math"
-	"slices"
 
 	"golang.org/x/image/draw"
 
@@ -50,15 +49,15 @@ func (p Photo) frame() (*scene.Frame, error) {
 // Merged returns the snapshot after it has been taught every photo in another's album.
 // If it would have to leave out a name, it returns an error.
 func (s Snapshot) Merged(other Snapshot) (Snapshot, error) {
-	b, err := s.network.Wake(brain.Defaults().Temper)
+	m, err := s.wake(brain.Defaults().Temper)
 	if err != nil {
 		return s, err
 	}
-	m, taught, refused := Memory{b, Album{pages: slices.Clone(s.album.pages)}, s.previous}, map[string]bool{}, map[string]error{}
+	taught, refused := map[string]bool{}, map[string]error{}
 	for _, photo := range other.album.Photos() {
 		f, err := photo.frame()
 		if err == nil {
-			_, err = b.Recall(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
+			_, err = m.Brain.Recall(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
 		}
 		if refused[photo.Label] = err; err == nil {
 			taught[photo.Label], m.Album.pages = true, append(m.Album.pages, page{Photo: photo})

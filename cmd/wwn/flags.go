@@ -52,7 +52,7 @@ func (f liveFlags) apply(s *configs.Settings) error {
 	err, t := f.robotFlags.apply(s), &s.Teacher
 	s.Brain.File, t.Listen = cmp.Or(f.Brain, s.Brain.File), cmp.Or(f.Listen, t.Listen)
 	t.SharePictures, t.AllowOwner = t.SharePictures || f.SharePictures, t.AllowOwner || f.AllowOwner
-	return cmp.Or(err, s.Check())
+	return err
 }
 
 // ownFile returns the path of a file in wwn's configuration folder.

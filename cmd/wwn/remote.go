@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/url"
 
 	"github.com/eclipse/paho.mqtt.golang/packets"
 
@@ -32,11 +31,7 @@ func (f robotFlags) follow(ctx context.Context) (*client.Follower, error) {
 		if err != nil {
 			return nil, fmt.Errorf("no robot called %q has run here on its built-in broker: name another with --id (the demo's is demo), or its broker with --broker", string(s.ID))
 		}
-		if net.ParseIP(host).IsUnspecified() {
-			host = "127.0.0.1"
-		}
-		address := url.URL{Scheme: "mqtt", User: url.UserPassword("wwn", record.Secrets[protocol.Teacher]), Host: net.JoinHostPort(host, port)}
-		robot, err := client.Follow(ctx, session.Address(address.String()), s.ID)
+		robot, err := client.Follow(ctx, session.Local(host, port, record.Secrets[protocol.Teacher]), s.ID)
 		if err != nil {
 			err = fmt.Errorf("robot %q does not seem to be running: %w", string(s.ID), err)
 		}

@@ -45,7 +45,7 @@ type Rig struct {
 func NewRig(room *Room, width, height int, pace Pace) *Rig {
 	r := &Rig{room: room, pace: pace, began: time.Now(), noise: make([]int8, 2*width*height)}
 	for i := range r.shots {
-		r.shots[i] = shot{lens: scene.NewLens(fieldOfView, float64(width)/float64(height)), width: width, height: height}
+		r.shots[i] = newShot(width, height)
 	}
 	dice := rand.New(rand.NewPCG(1, 1))
 	for i := range r.noise {
@@ -115,5 +115,12 @@ func (r *Rig) Truth(thing *Thing, frame int64) (box scene.Box, pose scene.Pose, 
 
 // Seen returns where a thing is in a frame of a rig whose head has the given pose.
 func (t *Thing) Seen(frame int64, pose scene.Pose, width, height int) scene.Box {
-	return shot{scene.NewLens(fieldOfView, float64(width)/float64(height)), width, height, pose, TimeOf(frame)}.box(t)
+	s := newShot(width, height)
+	s.pose, s.at = pose, TimeOf(frame)
+	return s.box(t)
+}
+
+// newShot returns an exposure through the rig's lens, from home at time 0.
+func newShot(width, height int) shot {
+	return shot{lens: scene.NewLens(fieldOfView, float64(width)/float64(height)), width: width, height: height}
 }

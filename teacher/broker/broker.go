@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"log/slog"
 	"net"
-	"net/url"
 
 	mqtt "github.com/mochi-mqtt/server/v2"
 	"github.com/mochi-mqtt/server/v2/listeners"
@@ -41,14 +40,11 @@ func Serve(l net.Listener, id protocol.ID, gate protocol.Gate) (*Broker, error) 
 	if err := server.AddListener(listeners.NewNet("tcp", newPorter(l))); err != nil {
 		return nil, err
 	}
-	here := *l.Addr().(*net.TCPAddr)
-	if here.IP.IsUnspecified() {
-		here.IP = net.IPv4(127, 0, 0, 1)
+	host, port, err := net.SplitHostPort(l.Addr().String())
+	if err != nil {
+		return nil, err
 	}
-	address := func(password string) session.Address {
-		return session.Address((&url.URL{Scheme: "mqtt", User: url.UserPassword("wwn", password), Host: here.String()}).String())
-	}
-	return &Broker{server, address(g.robot), address(g.page)}, server.Serve()
+	return &Broker{server, session.Local(host, port, g.robot), session.Local(host, port, g.page)}, server.Serve()
 }
 
 // Close stops the broker and closes its listener.

@@ -22,6 +22,14 @@ import (
 // With TLS, ?ca=FILE names the certificates to trust in place of the system's.
 type Address string
 
+// Local returns the address, with a password, of a broker on this machine that listens on the given host and port.
+func Local(host, port, password string) Address {
+	if net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return Address((&url.URL{Scheme: "mqtt", User: url.UserPassword("wwn", password), Host: net.JoinHostPort(host, port)}).String())
+}
+
 var usualPorts = map[string]string{"mqtt": "1883", "tcp": "1883", "mqtts": "8883", "ssl": "8883", "tls": "8883", "ws": "80", "wss": "443"}
 
 func (a Address) parse() (*url.URL, error) {
