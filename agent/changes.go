@@ -53,7 +53,7 @@ func (r *Robot) undoably(teacher, what string, do func() error) error {
 	next.before = a.memory.Snapshot()
 	revision, learning := a.revision, a.learning
 	err := do()
-	if a.revision != revision || a.learning != learning {
+	if a.revision != revision || err == nil && a.learning != learning {
 		r.changes = append(slices.Delete(r.changes, 0, max(len(r.changes)+1-mostUndos, 0)), next)
 	}
 	return err

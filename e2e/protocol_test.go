@@ -94,6 +94,8 @@ func TestARenewalCannotUndoAnotherTeachersChange(t *testing.T) {
 		w.must("rename", `{"label":"fish","to":"carp","teacher":"b"}`)
 		require.ErrorContains(t, w.try("lesson", keep), "changed meanwhile")
 		require.Equal(t, []string{"carp"}, w.state.Load().Labels)
+		w.must("undo", `{"teacher":"b"}`) // the refused renewal is not a change
+		require.Equal(t, []string{"fish"}, w.state.Load().Labels)
 	})
 }
 
