@@ -37,6 +37,9 @@ func (s *Settings) faults() (faults []fault) {
 	if err := s.Brain.Fixed.Check(); err != nil && len(faults) == 0 {
 		faults = append(faults, fault{"brain.fixed", err.Error()})
 	}
+	if err := s.Head.Check(); err != nil && len(faults) == 0 {
+		faults = append(faults, fault{"head", err.Error()})
+	}
 	return faults
 }
 

@@ -35,15 +35,24 @@ func (s *Settings) Read(path string) error {
 	if err != nil {
 		return err
 	}
+	return s.Parse(path, text)
+}
+
+// Parse sets what the UTF-8 text of a file sets.
+func (s *Settings) Parse(path string, text []byte) error {
 	before := *s
 	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(s); err != nil {
 		return explain(path, text, err)
 	}
+	s.text = text
+	s.UseKit(s.Head.Kind)
 	if s.Brain.File != before.Brain.File {
 		s.Brain.File = beside(path, s.Brain.File)
 	}
-	if source := &s.Camera.Source; *source != before.Camera.Source && source.IsFile() && *source != sensors.Simulated {
+	if source := &s.Camera.Source; *source != before.Camera.Source && source.IsFile() {
 		*source = sensors.Source(beside(path, string(*source)))
+	} else if film, _ := source.After(sensors.Simulated); *source != before.Camera.Source && source.Is(sensors.Simulated) && film != "" {
+		*source = sensors.Simulated + sensors.Source(":"+beside(path, film))
 	}
 	var errs []error
 	keys := keysOf(text)
@@ -104,8 +113,9 @@ func explain(path string, text []byte, err error) error {
 }
 
 type key struct {
-	name string // with its table, as in "camera.width"
-	line int
+	name  string // with its table, as in "camera.width"
+	line  int
+	value unstable.Range // where that is in the text
 }
 
 // keysOf returns where each key is set, after a blank one for line 1.
@@ -116,7 +126,10 @@ func keysOf(text []byte) []key {
 	walk = func(n *unstable.Node, name string) string {
 		for parts := n.Key(); parts.Next(); {
 			name = strings.TrimPrefix(name+"."+string(parts.Node().Data), ".")
-			keys = append(keys, key{name, parser.Shape(parts.Node().Raw).Start.Line})
+			keys = append(keys, key{name: name, line: parser.Shape(parts.Node().Raw).Start.Line})
+		}
+		if n.Kind == unstable.KeyValue {
+			keys[len(keys)-1].value = n.Value().Raw
 		}
 		if n.Kind == unstable.KeyValue && n.Value().Kind == unstable.InlineTable {
 			for inner := n.Value().Children(); inner.Next(); {

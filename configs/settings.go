@@ -10,7 +10,7 @@ import (
 	"wwn/teacher/session"
 )
 
-// Settings are all that can be set. robot.toml shows them with their defaults.
+// Settings are all that can be set. robot.toml and kits/pca9685.toml show them with their defaults.
 type Settings struct {
 	ID            protocol.ID        `toml:"id" validate:"checked"`
 	Brain         Brain              `toml:"brain"`
@@ -18,6 +18,8 @@ type Settings struct {
 	Head          effectors.Settings `toml:"head"`
 	Teacher       Teacher            `toml:"teacher"`
 	HomeAssistant HomeAssistant      `toml:"home_assistant"`
+
+	text []byte // of the file that was read
 }
 
 // Brain says what brain to use.
@@ -42,7 +44,7 @@ type HomeAssistant struct {
 	Picture   bool `toml:"picture"`
 }
 
-// Defaults returns settings that work with a USB camera and no servos.
+// Defaults returns settings that find a camera, and move no servo.
 func Defaults() Settings {
 	return Settings{
 		ID: "robot", Brain: Brain{Settings: brain.Defaults()}, Camera: sensors.Defaults(), Head: effectors.Defaults(),

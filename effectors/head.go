@@ -11,55 +11,50 @@ import (
 	"wwn/scene"
 )
 
-// Kind is a make of head.
-type Kind string
+// Servos are what moves a head. They trust the pulses that they are given.
+type Servos interface {
+	// Pulse powers the servo on one channel.
+	Pulse(channel int, length Microseconds) error
+	// Release stops the pulses on some channels, which leaves their servos limp.
+	Release(channels ...int) error
+}
 
-// The kinds of head.
 const (
-	None      Kind = "none" // a camera that does not move
-	Simulated Kind = "sim"
+	// longestStep caps the time that one move may claim, so that a pause does not buy a lunge.
+	longestStep = 150 * time.Millisecond
+	// wakeEach is the time that a servo gets to itself for its first pulse. That
+	// moves it at full speed from wherever it lay, and two at once can brown out a Pi.
+	wakeEach = 400 * time.Millisecond
+	// refreshEvery is how often an unchanged pulse is sent again, so that a board that has gone is noticed.
+	refreshEvery = time.Second
+
+	parkSpeed  scene.Degrees = 90 // a second
+	parkStep                 = 20 * time.Millisecond
+	parkSettle               = 200 * time.Millisecond
 )
 
-// Settings describe a head.
-type Settings struct {
-	Kind Kind `toml:"kind" validate:"oneof=none sim"`
-	// Travel from home. Pan grows to the right and tilt upwards.
-	PanMin  scene.Degrees `toml:"pan_min" validate:"min=-135,max=0"`
-	PanMax  scene.Degrees `toml:"pan_max" validate:"min=0,max=135"`
-	TiltMin scene.Degrees `toml:"tilt_min" validate:"min=-85,max=0"`
-	TiltMax scene.Degrees `toml:"tilt_max" validate:"min=0,max=85"`
-	// Speed is the most that either axis is told to turn in a second.
-	Speed scene.Degrees `toml:"speed" validate:"min=1,max=600"`
-	// Lag is the seconds in which a servo covers two thirds of a small step.
-	Lag float64 `toml:"lag" validate:"min=0.001,max=0.5"`
-}
-
-// Defaults returns the settings of a robot without servos, with limits that suit hobby ones.
-func Defaults() Settings {
-	return Settings{Kind: None, PanMin: -70, PanMax: 70, TiltMin: -30, TiltMax: 30, Speed: 240, Lag: 0.04}
-}
-
-// Servos are what moves a head. They trust the angles that they are given.
-type Servos interface {
-	Drive(scene.Pose) error
-	// Release leaves the servos unpowered.
-	Release() error
-}
-
-// longestStep caps the time that one move may claim, so that a pause does not buy a lunge.
-const longestStep = 150 * time.Millisecond
-
 // Head is the gobot driver of a pair of servos, and the only way to them.
+// Its clock is the caller's, and it powers nothing until it is first turned.
 type Head struct {
 	name     string
 	settings Settings
 	servos   Servos
-	pose     scene.Pose
+	linkage  linkage
+
+	pulses  [2]Microseconds // that the pan and tilt channels have, or will wake to
+	speeds  [2]Microseconds // a second
+	awake   int             // how many of them are powered
+	used    bool            // the servos have been spoken to
+	trouble error           // from the last time
+	// When it was last turned, last sent both pulses, and last woke a servo.
+	turned, refreshed, woke time.Duration
 }
 
 // NewHead returns a head at home. With nil servos it stays there.
 func NewHead(s Settings, servos Servos) *Head {
-	return &Head{name: "head", settings: s, servos: servos}
+	h := &Head{name: "head", settings: s, servos: servos}
+	h.Rewire(Wiring{})
+	return h
 }
 
 // Name implements [gobot.Driver].
@@ -71,46 +66,99 @@ func (h *Head) SetName(name string) { h.name = name }
 // Connection implements [gobot.Driver].
 func (h *Head) Connection() gobot.Connection { return nil }
 
-// Start takes the head home.
-func (h *Head) Start() error {
-	if h.servos == nil {
-		return nil
-	}
-	return h.servos.Drive(h.pose)
-}
+// Start implements [gobot.Driver]. The first Turn wakes the servos.
+func (h *Head) Start() error { return nil }
 
-// Halt leaves the servos unpowered.
+// Halt parks the head at home, and leaves the servos unpowered.
 func (h *Head) Halt() error {
-	if h.servos == nil {
+	if !h.used {
 		return nil
 	}
-	return h.servos.Release()
+	h.settings.Speed = min(h.settings.Speed, parkSpeed)
+	for now := h.turned + parkStep; h.awake == len(h.pulses) && h.pulses != h.linkage.pulses(scene.Pose{}); now += parkStep {
+		_ = h.Turn(scene.Pose{}, now) // a failure ends the loop, and the release is still tried
+		time.Sleep(parkStep)
+	}
+	time.Sleep(parkSettle)
+	h.awake, h.used = 0, false
+	return h.servos.Release(h.settings.Pan.Channel, h.settings.Tilt.Channel)
 }
 
 // Moves reports whether the head has servos.
 func (h *Head) Moves() bool { return h.servos != nil }
 
-// Lag returns the servos' time constant in seconds.
-func (h *Head) Lag() float64 { return h.settings.Lag }
+// Ready reports whether both servos are awake and will turn.
+func (h *Head) Ready() bool { return h.awake == len(h.pulses) && h.turned-h.woke >= wakeEach }
 
-// Turn moves towards a pose, as far as the travel limits and the speed limit
-// over the given time allow. It returns the pose that the servos now have orders for.
-func (h *Head) Turn(towards scene.Pose, over time.Duration) (scene.Pose, error) {
+// Settings returns those that the head was made with.
+func (h *Head) Settings() Settings { return h.settings }
+
+// Pose returns the one that the servos have orders for.
+func (h *Head) Pose() scene.Pose { return h.linkage.pose(h.pulses) }
+
+// Nearest returns the pose within the travel limits that is nearest to a given one.
+func (h *Head) Nearest(p scene.Pose) scene.Pose { return h.linkage.pose(h.linkage.pulses(p)) }
+
+// Wiring returns how the head takes its servos to move the picture.
+func (h *Head) Wiring() Wiring { return h.linkage.Wiring }
+
+// Rewire changes what a pose means. It moves nothing.
+func (h *Head) Rewire(w Wiring) {
+	if h.linkage = newLinkage(h.settings, w); !h.used {
+		h.pulses = h.linkage.pulses(scene.Pose{})
+	}
+}
+
+// Turn moves towards a pose, as far as the limits of travel, speed and
+// acceleration allow in the time since the last call. Call it on every frame.
+// After a failure the servos wake again, one at a time, where they last were.
+func (h *Head) Turn(towards scene.Pose, now time.Duration) error {
 	if math.IsNaN(float64(towards.Pan)) || math.IsNaN(float64(towards.Tilt)) {
-		return h.pose, errors.New("the head was given an angle that is not a number")
+		return errors.New("the head was given an angle that is not a number")
 	}
-	s := h.settings
-	most := s.Speed * scene.Degrees(min(max(over, 0), longestStep).Seconds())
-	next := scene.Pose{
-		Pan:  min(max(towards.Pan, h.pose.Pan-most, s.PanMin), h.pose.Pan+most, s.PanMax),
-		Tilt: min(max(towards.Tilt, h.pose.Tilt-most, s.TiltMin), h.pose.Tilt+most, s.TiltMax),
+	if h.servos == nil || h.used && now <= h.turned {
+		return h.trouble
 	}
-	if h.servos == nil || next == h.pose {
-		return h.pose, nil
+	over := min(now-h.turned, longestStep)
+	if h.turned = now; !h.Ready() {
+		h.wake()
+		return h.trouble
 	}
-	if err := h.servos.Drive(next); err != nil {
-		return h.pose, err
+	refresh := now-h.refreshed >= refreshEvery
+	if refresh {
+		h.refreshed = now
 	}
-	h.pose = next
-	return next, nil
+	for i, goal := range h.linkage.pulses(towards) {
+		if next := h.approach(i, goal, Microseconds(over.Seconds())); (refresh || next != h.pulses[i]) && !h.send(i, next) {
+			break
+		}
+	}
+	return h.trouble
+}
+
+func (h *Head) wake() {
+	if h.awake < len(h.pulses) && (!h.used || h.turned-h.woke >= wakeEach) {
+		if h.used, h.woke = true, h.turned; h.send(h.awake, h.pulses[h.awake]) {
+			h.awake++
+		}
+	}
+}
+
+// approach returns a servo's next pulse on its way to a goal. It may always stop at once.
+func (h *Head) approach(i int, goal, seconds Microseconds) Microseconds {
+	top, gain := Microseconds(h.settings.Speed)*h.settings.PerDegree, Microseconds(h.settings.Acceleration)*h.settings.PerDegree*seconds
+	from, up, down := h.pulses[i], min(max(h.speeds[i], 0)+gain, top), max(min(h.speeds[i], 0)-gain, -top)
+	next := min(max(goal, (from+down*seconds).rounded()), (from + up*seconds).rounded())
+	h.speeds[i] = (next - from) / seconds
+	return next
+}
+
+func (h *Head) send(i int, pulse Microseconds) (ok bool) {
+	channels := [...]int{h.settings.Pan.Channel, h.settings.Tilt.Channel}
+	if h.trouble = h.servos.Pulse(channels[i], pulse); h.trouble != nil {
+		h.awake, h.woke, h.speeds = 0, h.turned, [2]Microseconds{}
+		return false
+	}
+	h.pulses[i] = pulse
+	return true
 }

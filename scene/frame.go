@@ -13,7 +13,7 @@ import (
 type Frame struct {
 	image.YCbCr
 	Number int64         // counts from 0; a dropped frame leaves a gap
-	Taken  time.Duration // when the light arrived, on the camera's own steady clock
+	Taken  time.Duration // on the camera's own steady clock, which is behind the light by the camera's latency
 }
 
 // Width returns the number of pixels across.

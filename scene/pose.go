@@ -8,7 +8,8 @@ type Degrees float64
 // Radians converts the angle.
 func (d Degrees) Radians() float64 { return float64(d) * math.Pi / 180 }
 
-func degrees(radians float64) Degrees { return Degrees(radians * 180 / math.Pi) }
+// FromRadians is the inverse of Radians.
+func FromRadians(radians float64) Degrees { return Degrees(radians * 180 / math.Pi) }
 
 // Pose is a direction from the head's base: where the head points, or the
 // bearing of a thing. Pan grows to the right and tilt upwards; zero is home.
@@ -16,6 +17,12 @@ type Pose struct {
 	Pan  Degrees `json:"pan"`
 	Tilt Degrees `json:"tilt"`
 }
+
+// Axes returns pan and tilt, which are axes 0 and 1.
+func (p Pose) Axes() [2]Degrees { return [2]Degrees{p.Pan, p.Tilt} }
+
+// PoseBy returns the pose that has the given angle on each axis.
+func PoseBy(angle func(axis int) Degrees) Pose { return Pose{angle(0), angle(1)} }
 
 // Plus returns p + by*q.
 func (p Pose) Plus(by float64, q Pose) Pose {
@@ -47,7 +54,12 @@ func (l Lens) Bearing(head Pose, p Point) Pose {
 	right, up := (p.X-0.5)*l.width, (0.5-p.Y)*l.height
 	sin, cos := math.Sincos(head.Tilt.Radians())
 	up, ahead := up*cos+sin, cos-up*sin
-	return Pose{head.Pan + degrees(math.Atan2(right, ahead)), degrees(math.Atan2(up, math.Hypot(right, ahead)))}
+	return Pose{head.Pan + FromRadians(math.Atan2(right, ahead)), FromRadians(math.Atan2(up, math.Hypot(right, ahead)))}
+}
+
+// Spans returns the angles across and down a box of the given size in the middle of the frame.
+func (l Lens) Spans(b Box) Pose {
+	return Pose{2 * FromRadians(math.Atan(b.W*l.width/2)), 2 * FromRadians(math.Atan(b.H*l.height/2))}
 }
 
 // Project is the inverse of Bearing. What is beside or behind the camera lands far outside the frame.

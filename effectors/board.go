@@ -1,0 +1,29 @@
+package effectors
+
+import "gobot.io/x/gobot/v2"
+
+// Hardware is the servos of a real kit.
+type Hardware interface {
+	Servos
+	// Probe reports whether the board can be reached. It changes nothing, so it is safe beside a running robot.
+	Probe() error
+}
+
+// Platform is the computer that a board is plugged into.
+type Platform struct {
+	I2C      func(bus, address int) (Chip, error)
+	PWMClass string // the kernel's folder of PWM chips
+	PWMPin   func(chip string, channel int) gobot.PWMPinner
+}
+
+// Open returns a kit's servos. It neither moves them nor needs them to be there yet.
+func (p Platform) Open(s Settings) Hardware {
+	switch b := (i2cBoard{dial: p.I2C, settings: s}); s.Board {
+	case PWM:
+		return &pwm{class: p.PWMClass, open: p.PWMPin}
+	case Pimoroni:
+		return &pimoroni{i2cBoard: b}
+	default:
+		return newPCA9685(b)
+	}
+}
