@@ -20,6 +20,9 @@ type Feed interface {
 	// Read waits for the next frame and fills f with it, numbered and timed.
 	// After an error it may be called again.
 	Read(ctx context.Context, f *scene.Frame) error
+	// Now returns the time on the frames' clock, and Source what is being read. Any goroutine may call them.
+	Now() time.Duration
+	Source() Source
 	// Close releases whatever the feed has open.
 	Close() error
 }
@@ -88,6 +91,9 @@ func (c *Camera) offer(f *scene.Frame, err error) *scene.Frame {
 	}
 	return f
 }
+
+// Source returns what the camera reads.
+func (c *Camera) Source() Source { return c.feed.Source() }
 
 // Ready signals that Take has news: a frame or a failure.
 func (c *Camera) Ready() <-chan struct{} { return c.ready }

@@ -1,10 +1,12 @@
 package sensors
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"wwn/scene"
@@ -12,8 +14,9 @@ import (
 
 // How long a source may give nothing before it is closed and opened again.
 const (
-	openWithin  = 15 * time.Second
-	frameWithin = 5 * time.Second
+	openWithin   = 15 * time.Second
+	frameWithin  = 2 * time.Second // for a camera on this machine
+	streamWithin = 5 * time.Second
 )
 
 // videoFeed reads a source for ever: it opens it again whenever it ends or fails.
@@ -22,13 +25,22 @@ type videoFeed struct {
 	video    *Video
 	abort    context.CancelFunc // kills the video's helper
 
-	born time.Time
-	next int64
-	due  time.Duration // of a file's next frame
+	born   time.Time
+	beat   Metronome
+	opened atomic.Value // the Source
+	next   int64
+	due    time.Duration // of a file's next frame
 }
 
 // NewFeed returns the feed of a source. A file plays in a loop at its own rate.
 func NewFeed(s Settings) Feed { return &videoFeed{settings: s, born: time.Now()} }
+
+func (v *videoFeed) Now() time.Duration { return time.Since(v.born) }
+
+func (v *videoFeed) Source() Source {
+	opened, _ := v.opened.Load().(Source)
+	return cmp.Or(opened, v.settings.Source)
+}
 
 func (v *videoFeed) Read(ctx context.Context, f *scene.Frame) error {
 	looping := v.video != nil && v.settings.Source.IsFile()
@@ -37,14 +49,14 @@ func (v *videoFeed) Read(ctx context.Context, f *scene.Frame) error {
 		err = v.read(ctx, f)
 	}
 	if errors.Is(err, io.EOF) {
-		return fmt.Errorf("%s gives no more frames", v.settings.Source)
+		return fmt.Errorf("%s gives no more frames", v.Source())
 	} else if err != nil {
 		return err
 	}
 	f.Number, v.next = v.next, v.next+1
-	now := time.Since(v.born)
+	now := v.Now()
 	if !v.settings.Source.IsFile() {
-		f.Taken = now - v.settings.Delay()
+		f.Taken = v.beat.Even(now)
 		return nil
 	}
 	period := v.video.Time(1)
@@ -57,20 +69,24 @@ func (v *videoFeed) Read(ctx context.Context, f *scene.Frame) error {
 
 // read returns the source's next frame, opening it first if need be, and closing it on any error.
 func (v *videoFeed) read(ctx context.Context, f *scene.Frame) (err error) {
-	patience := frameWithin
+	patience := streamWithin
 	if v.video == nil {
 		ctx, v.abort = context.WithCancel(ctx)
 		patience = openWithin
+	} else if v.settings.Source.IsDevice() {
+		patience = frameWithin
 	}
 	watchdog := time.AfterFunc(patience, v.abort)
 	if v.video == nil {
-		v.video, err = Open(ctx, v.settings)
+		if v.video, err = Open(ctx, v.settings); err == nil {
+			v.opened.Store(v.video.Source)
+		}
 	}
 	if err == nil {
 		err = v.video.Read(f)
 	}
 	if !watchdog.Stop() {
-		err = fmt.Errorf("%s gave no frame for %v", v.settings.Source, patience)
+		err = fmt.Errorf("%s gave no frame for %v", v.Source(), patience)
 	}
 	if err != nil {
 		_ = v.Close() // the read's error says more

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"time"
 )
 
 // HelperName is the program that does all that needs OpenCV. It is a child
@@ -20,8 +21,9 @@ const HelperName = "wwn-opencv"
 // open. A URL's password would show in a process list if it were an argument.
 const HelperSubject = "WWN_OPENCV_SUBJECT"
 
-// helper is a running wwn-opencv. It speaks y4m on its standard input or output.
+// helper is a running wwn-opencv or rpicam-vid. Frames go over its standard input or output.
 type helper struct {
+	abort  context.CancelFunc
 	cmd    *exec.Cmd
 	in     io.WriteCloser
 	out    io.Reader
@@ -30,19 +32,37 @@ type helper struct {
 	wait   func() error
 }
 
-func startHelper(ctx context.Context, subject string, args ...string) (h *helper, err error) {
+func startOpenCV(ctx context.Context, subject string, args ...string) (*helper, error) {
 	self, _ := os.Executable()
 	path, err := exec.LookPath(filepath.Join(filepath.Dir(self), HelperName))
 	if err != nil {
 		if path, err = exec.LookPath(HelperName); err != nil {
-			return nil, errors.New("all but .y4m files need " + HelperName + ", which is neither beside wwn nor on the PATH: install OpenCV (libopencv-dev) and run make build")
+			return nil, errors.New("all but .y4m files need " + HelperName + ", which is neither beside wwn nor on the PATH: install its package, or OpenCV (libopencv-dev) and run make build")
 		}
 	}
-	h = &helper{cmd: exec.CommandContext(ctx, path, args...)}
-	h.cmd.Env, h.cmd.Stderr = append(os.Environ(), HelperSubject+"="+subject), &h.stderr
+	return startHelper(ctx, program{path, args, []string{HelperSubject + "=" + subject}, os.Kill, HelperName + ": error: "})
+}
+
+// program is how to run a helper.
+type program struct {
+	path        string
+	args, env   []string
+	stop        os.Signal
+	errorsBegin string // the words before its own account of a failure
+}
+
+// stopWithin is how long a helper has to heed its signal, before it is killed.
+const stopWithin = time.Second
+
+func startHelper(ctx context.Context, p program) (h *helper, err error) {
+	ctx, abort := context.WithCancel(ctx)
+	h = &helper{cmd: exec.CommandContext(ctx, p.path, p.args...), abort: abort}
+	h.cmd.Env, h.cmd.Stderr = append(os.Environ(), p.env...), &h.stderr
+	h.cmd.Cancel, h.cmd.WaitDelay = func() error { return h.cmd.Process.Signal(p.stop) }, stopWithin
 	h.wait = sync.OnceValue(func() error {
+		defer abort()
 		if err := h.cmd.Wait(); err != nil {
-			return h.stderr.explain(err)
+			return h.stderr.explain(p.errorsBegin, fmt.Errorf("%s failed: %w", filepath.Base(p.path), err))
 		}
 		return nil
 	})
@@ -75,13 +95,14 @@ func (h *helper) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// Close lets a helper that was fed frames finish its file, and kills any other.
+// Close lets a helper that was fed frames finish its file, and stops any other.
 func (h *helper) Close() error {
 	_ = h.in.Close() // fails only if the helper has gone, which wait reports
 	if h.fed {
 		return h.wait()
 	}
-	_, _ = h.cmd.Process.Kill(), h.wait()
+	h.abort()
+	_ = h.wait()
 	return nil
 }
 
@@ -96,11 +117,10 @@ func (t *tail) Write(p []byte) (int, error) {
 }
 
 // explain returns the helper's own last words. OpenCV's chatter is left out, as it quotes URLs whole.
-func (t *tail) explain(exit error) error {
-	const prefix = HelperName + ": error: "
+func (t *tail) explain(prefix string, otherwise error) error {
 	if at := bytes.LastIndex(*t, []byte(prefix)); at >= 0 {
 		words, _, _ := bytes.Cut((*t)[at+len(prefix):], []byte("\n"))
-		return errors.New(string(words))
+		return errors.New(string(bytes.Trim(words, "* \r")))
 	}
-	return fmt.Errorf("%s failed: %w", HelperName, exit)
+	return otherwise
 }

@@ -22,59 +22,75 @@ type Video struct {
 	y4m.Format
 	Frames int64 // how many to expect, or -1 if that is not known
 
-	source Source
-	reader *y4m.Reader
-	from   io.ReadCloser
+	Source Source // what was opened, which is never Auto
+
+	mounting Mounting
+	reader   *y4m.Reader
+	from     io.ReadCloser
 }
 
 // isPlain reports whether a file is read and written without OpenCV.
 func isPlain(path string) bool { return strings.EqualFold(filepath.Ext(path), ".y4m") }
 
-// Open opens a source: a .y4m file directly, and anything else through wwn-opencv.
-func Open(ctx context.Context, s Settings) (*Video, error) {
-	v := &Video{source: s.Source}
-	size, err := v.open(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	if v.reader, err = y4m.NewReader(v.from); err != nil {
-		_ = v.Close() // the header's error says more
-		if errors.Is(err, io.EOF) {
-			err = errors.New("it has no frames")
+// Open opens a source: a .y4m file directly, a ribbon camera through rpicam-vid, and anything else through wwn-opencv.
+func Open(ctx context.Context, s Settings) (v *Video, err error) {
+	if s.Source == Auto {
+		if s.Source, err = find(ctx); err != nil {
+			return nil, err
 		}
+	}
+	v = &Video{Source: s.Source, Frames: -1, mounting: s.Mounting}
+	if err := v.open(ctx, s); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Source, err)
 	}
-	if v.Format, v.Frames = v.reader.Format, -1; size >= v.reader.FrameBytes() {
-		v.Frames = size / v.reader.FrameBytes()
-	}
+	v.Format = v.reader.Format
 	return v, nil
 }
 
-// open sets v.from, and returns its length in bytes if that is known.
-func (v *Video) open(ctx context.Context, s Settings) (size int64, err error) {
+func (v *Video) open(ctx context.Context, s Settings) (err error) {
+	if s.Source.Is(Ribbon) {
+		v.from, v.reader, err = openRibbon(ctx, s)
+		return err
+	}
+	var size int64
 	path := string(s.Source)
 	if s.Source.IsFile() {
 		info, err := os.Stat(path)
 		if err != nil {
-			return 0, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+			return errors.Unwrap(err)
 		}
-		if isPlain(path) {
-			v.from, err = os.Open(path)
-			return info.Size(), err
-		}
+		size = info.Size()
 	}
-	v.from, err = startHelper(ctx, path, "read", strconv.Itoa(s.Width), strconv.Itoa(s.Height))
+	if s.Source.IsFile() && isPlain(path) {
+		v.from, err = os.Open(path)
+	} else {
+		width, height := s.Size()
+		size = 0
+		v.from, err = startOpenCV(ctx, path, "read", strconv.Itoa(width), strconv.Itoa(height), fmt.Sprint(s.Rate))
+	}
 	if err != nil {
-		return 0, fmt.Errorf("%s: %w", s.Source, err)
+		return err
 	}
-	return 0, nil
+	if v.reader, err = y4m.NewReader(v.from); err != nil {
+		_ = v.Close() // the header's error says more
+		if errors.Is(err, io.EOF) {
+			return errors.New("it has no frames")
+		}
+		return err
+	}
+	if size >= v.reader.FrameBytes() {
+		v.Frames = size / v.reader.FrameBytes()
+	}
+	return nil
 }
 
 // Read fills f with the next frame, timed by the video's rate. After the last it returns io.EOF.
 func (v *Video) Read(f *scene.Frame) error {
 	err := v.reader.Read(f)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return fmt.Errorf("%s: %w", v.source, err)
+	if err == nil {
+		v.mounting.Right(f)
+	} else if !errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s: %w", v.Source, err)
 	}
 	return err
 }
@@ -94,7 +110,7 @@ func Record(ctx context.Context, path string, rate float64) (*Recording, error) 
 	var err error
 	if isPlain(path) {
 		to, err = os.Create(path)
-	} else if to, err = startHelper(ctx, path, "write"); err != nil {
+	} else if to, err = startOpenCV(ctx, path, "write"); err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	if err != nil {

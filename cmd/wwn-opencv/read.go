@@ -19,9 +19,13 @@ import (
 // gocv has no names for. Without them a stalled stream blocks for 30 seconds.
 const openTimeout, readTimeout = 53, 54
 
+// largestPlain is the widest picture that USB 2 carries uncompressed at 30 frames a second.
+const largestPlain = 640
+
 type readCommand struct {
-	Width  int `arg:"" help:"Pixels across to ask of a camera."`
-	Height int `arg:"" help:"Pixels down to ask of a camera."`
+	Width  int     `arg:"" help:"Pixels across to ask of a camera."`
+	Height int     `arg:"" help:"Pixels down to ask of a camera."`
+	Rate   float64 `arg:"" help:"Frames a second to ask of a camera."`
 }
 
 func (c readCommand) Run(source sensors.Source) error {
@@ -67,8 +71,12 @@ func (c readCommand) open(source sensors.Source) (*gocv.VideoCapture, error) {
 	if err != nil {
 		return nil, errors.New("no USB camera answers there: check that it is plugged in and free, and that you are in the video group")
 	}
+	if c.Width > largestPlain {
+		capture.Set(gocv.VideoCaptureFOURCC, capture.ToCodec("MJPG"))
+	}
 	capture.Set(gocv.VideoCaptureFrameWidth, float64(c.Width))
 	capture.Set(gocv.VideoCaptureFrameHeight, float64(c.Height))
+	capture.Set(gocv.VideoCaptureFPS, c.Rate)
 	return capture, nil
 }
 

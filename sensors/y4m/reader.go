@@ -55,6 +55,7 @@ type Reader struct {
 	from    *bufio.Reader
 	chroma  [2]int
 	limited bool // levels run from 16, as on television
+	bare    bool // frames have no FRAME line
 	scratch []byte
 	next    int64
 }
@@ -80,6 +81,11 @@ func NewReader(from io.Reader) (*Reader, error) {
 		return nil, fmt.Errorf("its frames are %d x %d, and each side must be from %d to %d", r.Width, r.Height, SmallestSide, LargestSide)
 	}
 	return r, nil
+}
+
+// NewBareReader reads full-range 4:2:0 frames that come with no header and nothing between them.
+func NewBareReader(from io.Reader, f Format) *Reader {
+	return &Reader{Format: f, from: bufio.NewReader(from), chroma: chromas["420"], bare: true}
 }
 
 func (r *Reader) set(field string) (err error) {
@@ -122,8 +128,12 @@ func (r *Reader) chromaSize() (wide, high int) {
 	return (r.Width + r.chroma[0] - 1) / r.chroma[0], (r.Height + r.chroma[1] - 1) / r.chroma[1]
 }
 
-// Read fills f with the next frame. After the last it returns io.EOF.
-func (r *Reader) Read(f *scene.Frame) error {
+// begin reads up to a frame's pixels.
+func (r *Reader) begin() error {
+	if r.bare {
+		_, err := r.from.Peek(1)
+		return err
+	}
 	line, err := r.from.ReadSlice('\n')
 	switch {
 	case len(line) == 0:
@@ -132,6 +142,15 @@ func (r *Reader) Read(f *scene.Frame) error {
 		return ErrCutShort
 	case err != nil || !bytes.HasPrefix(line, []byte(frameMark)):
 		return fmt.Errorf("frame %d does not begin with %s: the video is damaged", r.next, frameMark)
+	}
+	return nil
+}
+
+// Read fills f with the next frame. After the last it returns io.EOF.
+func (r *Reader) Read(f *scene.Frame) error {
+	err := r.begin()
+	if err != nil {
+		return err
 	}
 	f.Resize(r.Width, r.Height)
 	f.Number, f.Taken = r.next, r.Time(r.next)

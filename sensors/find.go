@@ -1,0 +1,27 @@
+package sensors
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+)
+
+// usbCameras matches the picture node of each USB camera. A Pi also has a dozen
+// /dev/video nodes that are codecs and raw receivers, and their numbers move.
+var usbCameras = "/dev/v4l/by-id/usb-*-video-index0"
+
+// find returns the camera that Auto stands for just now.
+func find(ctx context.Context) (Source, error) {
+	ribbons, err := listRibbons(ctx)
+	if len(ribbons) > 0 {
+		return Ribbon, nil
+	}
+	if usb, _ := filepath.Glob(usbCameras); len(usb) > 0 {
+		return Source(usb[0]), nil
+	}
+	if errors.Is(err, errNoRpicam) {
+		return "", fmt.Errorf("none found: plug in a USB camera, or name a file or stream with --camera; %w", err)
+	}
+	return "", errors.Join(errors.New("none found: plug in a USB camera, or switch off and "+checkRibbon), err)
+}
