@@ -8,12 +8,11 @@ import (
 	"math"
 	"time"
 
+	"wwn/agent/calibrate"
 	"wwn/agent/gaze"
 	"wwn/agent/store"
 	"wwn/brain"
-	"wwn/effectors"
 	"wwn/scene"
-	"wwn/sensors"
 	"wwn/teacher/protocol"
 )
 
@@ -23,12 +22,10 @@ type Agent struct {
 	memory   *store.Memory
 	revision int64 // counts the changes to memory
 	gaze     *gaze.Gaze
-	across   scene.Degrees
 	history  history
 
 	sight  protocol.Sight // the brain's latest answer
 	now    time.Duration  // when the camera's newest frame was taken, seen or not
-	period time.Duration  // between the two newest frames
 	place  scene.Point    // where attention last was, in the newest frame
 	shift  scene.Point    // of that place by the head's turn, until the brain has been told
 	looked bool           // the brain has seen the newest frame
@@ -36,14 +33,18 @@ type Agent struct {
 	lazy   bool           // following is switched off
 	held   *scene.Pose    // where the owner holds the head
 
+	unsure      bool // the head has yet to be calibrated, and could run the wrong way
+	calibrating *calibrate.Run
+	measured    bool // that run is over
+
 	goal     string   // the label to look for, if any
 	learning lease    // of "keep learning"
 	handover handover // a thing just taught on a past frame
 }
 
 // New returns an agent that keeps frames for the given time, for lessons that come late.
-func New(m *store.Memory, camera sensors.Settings, head *effectors.Head, keep time.Duration) *Agent {
-	return &Agent{memory: m, gaze: gaze.New(head, camera.Delay()), across: camera.FieldOfView, history: history{keep: keep}, still: math.MinInt64}
+func New(m *store.Memory, g *gaze.Gaze, keep time.Duration) *Agent {
+	return &Agent{memory: m, gaze: g, history: history{keep: keep}, still: math.MinInt64}
 }
 
 // Receive takes over a frame as the newest, and returns one that the caller may reuse.
@@ -51,7 +52,7 @@ func (a *Agent) Receive(f *scene.Frame) (spare *scene.Frame) {
 	now := moment{frame: f, sight: protocol.Sight{Frame: f.Number, Pose: a.gaze.PoseAt(f.Taken).Rounded()}}
 	a.shift, a.looked = scene.Point{}, false
 	if before := a.history.newest(); before != nil {
-		a.period = f.Taken - a.now
+		a.gaze.SetPeriod(f.Taken - a.now)
 		moved := a.carry(a.place, before, &now)
 		a.place, a.shift = moved, scene.Point{X: moved.X - a.place.X, Y: moved.Y - a.place.Y}
 	}
@@ -69,11 +70,13 @@ func (a *Agent) Act() (protocol.Sight, error) {
 
 // skip lets time pass for a frame that the brain is not to see: leases run out, and the owner can still move the head.
 func (a *Agent) skip(f *scene.Frame) error {
-	a.period, a.now = f.Taken-a.now, f.Taken
-	if a.history.expire(a.now); a.held == nil {
-		return nil
+	a.gaze.SetPeriod(f.Taken - a.now)
+	a.now = f.Taken
+	a.history.expire(a.now)
+	if had, err := a.obey(f); had {
+		return err
 	}
-	return a.gaze.Point(*a.held, a.now, a.period)
+	return a.gaze.Stay()
 }
 
 // look makes sure that the brain has seen the newest frame, under whatever supervision stands.
@@ -119,7 +122,7 @@ func (a *Agent) remember(f *scene.Frame, p brain.Percept) {
 	}
 }
 
-func (a *Agent) lens(m *moment) scene.Lens { return scene.NewLens(a.across, m.frame.Aspect()) }
+func (a *Agent) lens(m *moment) scene.Lens { return a.gaze.Calibration().Lens(m.frame.Aspect()) }
 
 // carry returns where a point of one frame is in another, if only the head has moved.
 func (a *Agent) carry(p scene.Point, from, to *moment) scene.Point {

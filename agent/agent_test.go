@@ -8,12 +8,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"wwn/agent/gaze"
 	"wwn/agent/store"
 	"wwn/brain"
 	"wwn/effectors"
 	"wwn/internal/sim"
 	"wwn/scene"
-	"wwn/sensors"
 	"wwn/teacher/protocol"
 )
 
@@ -35,9 +35,11 @@ func worldOf(t testing.TB, s brain.Settings, room *sim.Room) *world {
 	memory, err := store.Newborn(s)
 	require.NoError(t, err)
 	w := &world{TB: t, room: room, spare: &scene.Frame{}}
-	w.rig = sim.NewRig(w.room, 320, 240, sim.Unpaced)
-	w.Agent = New(memory, sensors.Defaults(), effectors.NewHead(effectors.Defaults(), w.rig), KeepFrames)
-	w.run(1)
+	w.rig = sim.NewRig(w.room, sim.Usual(320, 240), sim.Unpaced)
+	w.Agent = New(memory, gaze.New(effectors.NewHead(effectors.Defaults(), w.rig), w.rig.Now), KeepFrames)
+	for w.run(1); !w.gaze.Head().Ready(); {
+		w.run(1)
+	}
 	return w
 }
 
@@ -132,24 +134,20 @@ func TestTheHeadHoldsForALesson(t *testing.T) {
 		w.teachNow("kite")
 		w.run(2)
 	}
-	_, pose := w.truth("kite")
-	require.Zero(t, pose)
+	require.Zero(t, w.gaze.Head().Pose())
 	require.EqualValues(t, "kite", w.sight.Label)
 }
 
-func TestWithTheThingGoneItSeesNothingAndStaysPut(t *testing.T) {
+func TestWithTheThingGoneItSeesNothingUntilItIsBack(t *testing.T) {
 	w := newWorld(t, 1)
 	w.teachNow("fish")
 	w.run(40)
 	restore := w.remove("fish")
-	w.run(15)
-	_, before := w.truth("owl")
-	for range 60 {
+	w.run(3)
+	for range 55 {
 		w.run(1)
 		require.Empty(t, w.sight.Label)
 	}
-	_, after := w.truth("owl")
-	require.Less(t, after.Minus(before).Length(), scene.Degrees(0.01))
 	restore()
 	w.run(20)
 	w.follows("fish", 10)
@@ -191,7 +189,7 @@ func TestLookForChoosesAndNeverTeaches(t *testing.T) {
 		require.Empty(t, w.sight.Label, "neither the wall nor the fish is the owl")
 	}
 	w.must(`{"say":"look-for","label":null}`)
-	w.run(20)
+	w.run(5 * sim.Rate) // in which it looks round
 	w.follows("fish", 5)
 	require.Equal(t, before, w.learned())
 	_, err := w.say(`{"say":"look-for","label":"unicorn"}`)

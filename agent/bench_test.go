@@ -7,12 +7,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"wwn/agent/gaze"
 	"wwn/agent/store"
 	"wwn/brain"
-	"wwn/effectors"
 	"wwn/internal/sim"
 	"wwn/scene"
-	"wwn/sensors"
 	"wwn/teacher/protocol"
 )
 
@@ -24,7 +23,7 @@ type footage struct {
 }
 
 func newFootage(b *testing.B, room *sim.Room, width, height int) *footage {
-	rig, f := sim.NewRig(room, width, height, sim.Unpaced), &footage{frames: make([]scene.Frame, 2*sim.Rate), boxes: map[string][]scene.Box{}}
+	rig, f := sim.NewRig(room, sim.Usual(width, height), sim.Unpaced), &footage{frames: make([]scene.Frame, 2*sim.Rate), boxes: map[string][]scene.Box{}}
 	for i := range f.frames {
 		require.NoError(b, rig.Read(b.Context(), &f.frames[i]))
 		for _, thing := range room.Things {
@@ -54,7 +53,7 @@ func (f *footage) step(b *testing.B, a *Agent, label string) protocol.Sight {
 func schooled(b *testing.B, f *footage) *Agent {
 	memory, err := store.Newborn(brain.Defaults())
 	require.NoError(b, err)
-	a := New(memory, sensors.Defaults(), effectors.NewHead(effectors.Defaults(), nil), 0)
+	a := New(memory, gaze.Headless(), 0)
 	for _, label := range []string{"ball", "kite", "owl", "fish"} {
 		for range f.frames {
 			f.step(b, a, label)

@@ -35,6 +35,7 @@ func (a *Agent) become(s store.Snapshot, err error) error {
 		a.goal = ""
 	}
 	a.learning.revoked, a.handover = true, handover{}
+	a.gaze.Forget()
 	a.revision++
 	if a.looked = false; a.history.newest() != nil {
 		a.look() // or a paused robot would go on claiming what it no longer knows

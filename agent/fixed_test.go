@@ -37,7 +37,7 @@ func TestTheFixedKindFollowsAfterItsSweeps(t *testing.T) {
 	w.must(`{"say":"keep-learning","label":"fish"}`)
 	w.run(10)
 	require.Greater(t, w.revision, before+5, "keep learning")
-	w.run(sim.Rate)
+	w.learning.revoked = true
 	w.receive()
 	w.must(`{"say":"not-that"}`)
 	w.looked = false

@@ -32,7 +32,7 @@ func (r *Robot) inspect() protocol.Attention {
 	out := protocol.Attention{
 		Frame: now.frame.Number, Covers: in.Covers, Cols: in.Cols, Rows: in.Rows,
 		BottomUp: levels(in.BottomUp), TopDown: levels(in.TopDown), Combined: levels(in.Combined),
-		TM: map[string]float64{}, TickMS: scene.Round(r.tick.Seconds() * 1000),
+		TM: map[string]float64{}, TickMS: scene.Round(r.pulse.tick * 1000),
 	}
 	for i, label := range b.Labels() {
 		out.TM[label] = scene.Round(float64(in.Types[i+1]))

@@ -91,7 +91,7 @@ func (a *Agent) seeStill(s brain.Supervision) error {
 func (a *Agent) hold() {
 	const bridge = 150 * time.Millisecond
 	a.still = a.now + bridge
-	a.gaze.Hold()
+	a.gaze.Forget()
 }
 
 // handOver picks up a thing that was taught on a past frame: where it was, or else wherever it has gone.
@@ -164,7 +164,9 @@ func (a *Agent) lookFor(label string) error {
 	if err := a.memory.Brain.Check(nil, brain.LookFor(label)); err != nil {
 		return err
 	}
-	a.goal = label
+	if a.goal = label; label != "" {
+		a.gaze.Hunt()
+	}
 	return nil
 }
 

@@ -25,6 +25,12 @@ func (r *Robot) answer(m link.Message) {
 		r.show(m)
 	case rule.Upload:
 		r.upload(m)
+	case m.Verb == protocol.VerbCalibrate:
+		r.calibrate(m)
+	case m.Verb == protocol.VerbHealth:
+		response := m.Answer(nil)
+		response.Health = r.health()
+		r.Link.Respond(m, response)
 	default:
 		sight, err := r.carryOut(m.Message)
 		r.respond(m, sight, err)
@@ -64,7 +70,8 @@ func (r *Robot) carryOut(m protocol.Message) (sight *protocol.Sight, err error) 
 	case protocol.VerbFollow:
 		a.lazy = !*m.On
 	case protocol.VerbHead:
-		if err = errors.New("the head waits for the camera"); r.problems["camera"] == "" {
+		if err = r.cameraWorks(); err == nil {
+			r.breakOff(errors.New("the owner took the head"))
 			err = a.direct(m)
 		}
 	case protocol.VerbSet:
@@ -122,7 +129,7 @@ func (r *Robot) upload(m link.Message) {
 		} else if m.Verb == protocol.VerbMerge {
 			s, err = mine.Merged(s)
 		}
-		r.uploaded <- func() {
+		r.finished <- func() {
 			r.uploading = false
 			if err = install(s, err); err == nil {
 				r.lastUpload = upload{which, r.Agent.revision}

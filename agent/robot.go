@@ -9,28 +9,34 @@ import (
 
 	"gobot.io/x/gobot/v2"
 
+	"wwn/agent/calibrate"
 	"wwn/agent/store"
 	"wwn/brain"
 	"wwn/effectors"
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/link"
+	"wwn/teacher/protocol"
 )
 
 // Robot runs an agent live, as a gobot robot.
 type Robot struct {
-	Agent  *Agent
-	Camera *sensors.Camera
-	Head   *effectors.Head // the agent's
-	Link   *link.Link
-	File   *store.File    // nil keeps nothing
-	Birth  brain.Settings // of a new brain
-	// Started, if set, is called once the first frame has been seen.
+	Agent        *Agent
+	Camera       *sensors.Camera
+	Head         *effectors.Head // the agent's
+	Link         *link.Link
+	File         *store.File    // nil keeps nothing
+	Birth        brain.Settings // of a new brain
+	Calibrations Calibrations
+	// Patient makes it wait for a camera that is not there at the start.
+	Patient bool
+	// Started, if set, is called once the first frame has been seen, or is being waited for.
 	Started func()
 
 	spare    *scene.Frame
 	problems map[string]string
-	tick     time.Duration // how long a step has lately taken
+	started  bool
+	pulse    pulse
 	paused   bool
 	stepping bool // one frame is to be seen although paused
 	changes  []change
@@ -43,15 +49,19 @@ type Robot struct {
 	gallery    *gallery
 	lastUpload upload
 	uploading  bool
-	uploaded   chan func() // what an upload leaves for this one
+	finished   chan func() // what a chore leaves for this one
+
+	eyes       eyes
+	calibrator *link.Message // asked for the calibration under way
+	solving    *calibrate.Run
 }
 
 // Run starts the devices and works until the context ends, then saves the
-// brain and halts them. A camera that fails before its first frame is an error;
-// any later failure is reported to the teacher and ridden out.
+// brain and halts them. A camera that fails before its first frame is an error, unless
+// the robot is patient; any later failure is reported to the teacher and ridden out.
 func (r *Robot) Run(ctx context.Context) error {
 	r.spare, r.problems = &scene.Frame{}, map[string]string{}
-	r.chores, r.uploaded = make(chan func(), mostChores), make(chan func(), 1)
+	r.chores, r.finished = make(chan func(), mostChores), make(chan func(), mostChores+1)
 	defer close(r.chores)
 	go func() {
 		for chore := range r.chores {
@@ -81,7 +91,7 @@ func (r *Robot) work(ctx context.Context) error {
 			if err := r.step(); err != nil {
 				return err
 			}
-			if r.Agent.history.newest() != nil {
+			if r.started {
 				messages = r.Link.Messages()
 			}
 		case message := <-messages:
@@ -90,38 +100,47 @@ func (r *Robot) work(ctx context.Context) error {
 			r.save()
 		case o := <-r.saving:
 			_ = r.endSave(o) // it is reported, and tried again
-		case finish := <-r.uploaded:
+		case finish := <-r.finished:
 			finish()
 		}
 	}
 }
 
 func (r *Robot) step() error {
-	first := r.Agent.history.newest() == nil
 	f, err := r.Camera.Take(r.spare)
-	if first && err != nil {
-		return fmt.Errorf("camera %w", err)
+	if !r.started && !r.Patient && err != nil {
+		return fmt.Errorf("camera: %w", err)
 	}
-	if r.report("camera", err); f == nil {
-		return nil
+	r.report("camera", err)
+	if r.breakOff(r.cameraWorks()); f != nil {
+		r.see(f)
 	}
-	if r.spare = f; first || !r.paused || r.stepping {
-		began := time.Now()
-		r.spare, r.stepping = r.Agent.Receive(f), false
-		sight, err := r.Agent.Act()
-		r.tick += (time.Since(began) - r.tick) / 8
-		r.report("head", err)
-		r.Link.Sight(sight)
-	} else {
-		r.report("head", r.Agent.skip(f))
-	}
-	now := r.Agent.history.newest()
-	r.Link.Show(now.frame, r.Agent.sight)
-	r.Link.Attend(r.inspect)
-	if first && r.Started != nil {
-		r.Started()
+	if !r.started && (f != nil || err != nil) {
+		if r.started = true; r.Started != nil {
+			r.Started()
+		}
 	}
 	return nil
+}
+
+func (r *Robot) see(f *scene.Frame) {
+	var err error
+	r.recognise(f)
+	if r.spare = f; r.Agent.history.newest() == nil || !r.paused || r.stepping {
+		began := time.Now()
+		r.spare, r.stepping = r.Agent.Receive(f), false
+		var sight protocol.Sight
+		sight, err = r.Agent.Act()
+		r.pulse.beat(f, time.Since(began))
+		r.Link.Sight(sight)
+	} else {
+		err = r.Agent.skip(f)
+	}
+	r.report("head", err)
+	r.breakOff(err)
+	r.solve()
+	r.Link.Show(r.Agent.history.newest().frame, r.Agent.sight)
+	r.Link.Attend(r.inspect)
 }
 
 // report logs a part's trouble or recovery, and tells the teacher, once for each change.

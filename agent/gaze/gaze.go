@@ -2,86 +2,77 @@
 //
 // A frame is old by the time that it is understood, so steering by the target's
 // place in the picture oscillates. Gaze works in bearings instead: the head's
-// pose when the frame was taken, plus the target's offset through the lens.
+// pose when the frame was exposed, plus the target's offset through the lens.
+// Bearings do not depend on the head's getting there, so at a travel limit nothing winds up.
 package gaze
 
 import (
-	"math"
 	"time"
 
 	"wwn/effectors"
 	"wwn/scene"
 )
 
-const (
-	// smoothing is the time constant of the target's estimate. Shorter follows sharper turns, and jitters.
-	smoothing = 0.09 // seconds
-	// deadBand is the error that is left alone, so that servos rest while a target does.
-	deadBand scene.Degrees = 0.6
-	// jump is the surprise from which a bearing is taken for a new target, and not for speed.
-	jump scene.Degrees = 7
-	// forgetAfter is the gap between sightings after which a target's rate means nothing.
-	forgetAfter = 300 * time.Millisecond
-)
-
-// Gaze steers one head.
+// Gaze steers one head. For each frame, call one of Stay, Follow, Seek and Point.
 type Gaze struct {
-	head    *effectors.Head
-	latency time.Duration
-	model   model
+	head        *effectors.Head
+	now         func() time.Duration
+	calibration Calibration
+	model       model
+	period      time.Duration // between frames
 
-	tracking bool
-	seen     time.Duration // when the last frame with the target was taken
-	bearing  scene.Pose    // the target's, then
-	rate     scene.Pose    // degrees a second
+	pursuit pursuit
+	search  search
 }
 
-// New returns the gaze of a head whose camera's frames arrive with the given latency.
-func New(head *effectors.Head, latency time.Duration) *Gaze {
-	return &Gaze{head: head, latency: latency, model: model{lag: head.Lag()}}
+// New returns the gaze of a head, with a guessed calibration. The clock is that of the frames.
+func New(head *effectors.Head, now func() time.Duration) *Gaze {
+	g := &Gaze{head: head, now: now}
+	g.Calibrate(Guess)
+	return g
 }
 
-// PoseAt returns where the head pointed at a time in the last second or two.
-func (g *Gaze) PoseAt(t time.Duration) scene.Pose { return g.model.poseAt(t) }
+// Headless returns the gaze of a camera that does not move.
+func Headless() *Gaze {
+	return New(effectors.NewHead(effectors.Defaults(), nil), func() time.Duration { return 0 })
+}
 
-// Ordered returns where the head was last told to point.
-func (g *Gaze) Ordered() scene.Pose { return g.model.ordered() }
+// Calibrate replaces what gaze knows of the camera and head, which should be at rest.
+func (g *Gaze) Calibrate(c Calibration) {
+	g.head.Rewire(c.Wiring)
+	g.calibration, g.model = c, newModel(c, g.head.Pose())
+	g.Forget()
+}
 
-// Moves reports whether the head can turn at all.
-func (g *Gaze) Moves() bool { return g.head.Moves() }
+// Calibration returns the one in use.
+func (g *Gaze) Calibration() Calibration { return g.calibration }
 
-// Hold leaves the head where it is, and forgets how the target was moving.
-func (g *Gaze) Hold() { g.tracking = false }
+// Head returns the head, to be asked and not turned.
+func (g *Gaze) Head() *effectors.Head { return g.head }
 
-// Follow turns the head to where a target will be, given its bearing in a frame
-// that has just arrived, when that was taken, and the time between frames.
-func (g *Gaze) Follow(bearing scene.Pose, taken, period time.Duration) error {
-	g.estimate(bearing, taken)
-	aim := g.bearing.Plus((g.latency+period/2).Seconds()+g.model.lag, g.rate)
-	if aim.Minus(g.model.ordered()).Length() < deadBand {
-		return nil
+// Now returns the time on the frames' clock.
+func (g *Gaze) Now() time.Duration { return g.now() }
+
+// SetPeriod tells gaze the time between frames.
+func (g *Gaze) SetPeriod(period time.Duration) { g.period = min(period, forgetAfter) }
+
+// PoseAt returns where the head pointed for a frame of the last second or so.
+func (g *Gaze) PoseAt(taken time.Duration) scene.Pose {
+	return g.model.poseAt(taken - g.calibration.Delay())
+}
+
+// Forget lets go of the target: how it was moving, and any search for it.
+func (g *Gaze) Forget() { g.pursuit.tracking, g.search = false, search{} }
+
+// Stay leaves the head where it is.
+func (g *Gaze) Stay() error { return g.Point(g.head.Pose()) }
+
+// Point turns the head towards a pose.
+func (g *Gaze) Point(aim scene.Pose) error {
+	now, before := g.now(), g.head.Pose()
+	err := g.head.Turn(aim, now)
+	if after := g.head.Pose(); after != before {
+		g.model.order(now, after)
 	}
-	return g.Point(aim, taken, period)
-}
-
-// Point turns the head towards a pose, as a frame that was taken at the given time arrives.
-func (g *Gaze) Point(aim scene.Pose, taken, period time.Duration) error {
-	ordered, err := g.head.Turn(aim, period)
-	g.model.order(taken+g.latency, ordered)
 	return err
-}
-
-// estimate is a critically damped alpha-beta filter.
-func (g *Gaze) estimate(bearing scene.Pose, taken time.Duration) {
-	gap := taken - g.seen
-	expected := g.bearing.Plus(gap.Seconds(), g.rate)
-	surprise := bearing.Minus(expected)
-	if !g.tracking || gap <= 0 || gap > forgetAfter || surprise.Length() > jump {
-		g.bearing, g.rate = bearing, scene.Pose{}
-	} else {
-		keep := math.Exp(-gap.Seconds() / smoothing)
-		g.bearing = expected.Plus(1-keep*keep, surprise)
-		g.rate = g.rate.Plus((1-keep)*(1-keep)/gap.Seconds(), surprise)
-	}
-	g.tracking, g.seen = true, taken
 }

@@ -18,7 +18,7 @@ import (
 var room = sim.NewRoom(1)
 
 func film(t testing.TB, frames int, each func(f *scene.Frame, owl scene.Box)) {
-	rig, f := sim.NewRig(room, 320, 240, sim.Unpaced), &scene.Frame{}
+	rig, f := sim.NewRig(room, sim.Usual(320, 240), sim.Unpaced), &scene.Frame{}
 	for range frames {
 		require.NoError(t, rig.Read(t.Context(), f))
 		box, _, _ := rig.Truth(room.Thing("owl"), f.Number)

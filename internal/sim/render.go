@@ -19,28 +19,32 @@ type shot struct {
 	at            time.Duration
 }
 
-func (s shot) render(f *scene.Frame, room *Room) {
-	f.Resize(s.width, s.height)
-	s.renderWall(f, room.wall)
-	for _, thing := range room.Things {
-		s.renderThing(f, thing)
-	}
-}
+func (s shot) render(f *scene.Frame, room *Room) { s.draw(f, room, true) }
 
-func (s shot) renderWall(f *scene.Frame, wall *panorama) {
+// renderLuma leaves the frame's colour undefined.
+func (s shot) renderLuma(f *scene.Frame, room *Room) { s.draw(f, room, false) }
+
+func (s shot) draw(f *scene.Frame, room *Room, colour bool) {
+	f.Resize(s.width, s.height)
+	wall := room.wall.picture()
 	corner := func(x, y int) (c [2]int) {
-		u, v := wall.pixel(s.lens.Bearing(s.pose, scene.Point{X: float64(x) / float64(s.width), Y: float64(y) / float64(s.height)}))
-		return [2]int{int(u * one), int(v * one)}
+		u, v := room.wall.pixel(s.lens.Bearing(s.pose, scene.Point{X: float64(x) / float64(s.width), Y: float64(y) / float64(s.height)}))
+		inside := func(v float64, size int) int { return int(min(max(v, 1), float64(size-4)) * one) } // far enough to interpolate
+		return [2]int{inside(u, wall.Width()), inside(v, wall.Height())}
 	}
 	for top := 0; top < s.height; top += tile {
 		var q quad
 		q[1], q[3] = corner(0, top), corner(0, top+tile)
 		for left := 0; left < s.width; left += tile {
 			q = quad{q[1], corner(left+tile, top), q[3], corner(left+tile, top+tile)}
-			q.warp(f.Y, f.YStride, wall.Y, wall.YStride, left, top, 0)
-			q.warp(f.Cb, f.CStride, wall.Cb, wall.CStride, left, top, 1)
-			q.warp(f.Cr, f.CStride, wall.Cr, wall.CStride, left, top, 1)
+			if q.warp(f.Y, f.YStride, wall.Y, wall.YStride, left, top, 0); colour {
+				q.warp(f.Cb, f.CStride, wall.Cb, wall.CStride, left, top, 1)
+				q.warp(f.Cr, f.CStride, wall.Cr, wall.CStride, left, top, 1)
+			}
 		}
+	}
+	for _, thing := range room.Things {
+		s.renderThing(f, thing)
 	}
 }
 
@@ -76,7 +80,7 @@ func (s shot) place(thing *Thing) placed {
 	if p.Held {
 		s.pose = scene.Pose{}
 	}
-	centre := s.lens.Project(s.pose, p.Bearing)
+	centre := s.lens.Project(s.pose, p.Bearing.Plus(p.Nearness/(1-p.Nearness), p.Bearing.Minus(s.pose)))
 	wide := 2 * (s.lens.Project(scene.Pose{}, scene.Pose{Pan: p.Size / 2}).X - 0.5)
 	sin, cos := math.Sincos(p.Roll.Radians())
 	return placed{centre.X * float64(s.width), centre.Y * float64(s.height), wide * float64(s.width), sin, cos}

@@ -6,16 +6,9 @@ import (
 	"sync"
 	"time"
 
+	"wwn/effectors"
 	"wwn/scene"
 	"wwn/sensors"
-)
-
-// The simulated hardware. The robot is not told these.
-const (
-	Rate        = 30 // frames a second
-	fieldOfView = 62
-	latency     = 100 * time.Millisecond
-	grain       = 3 // the most that noise adds to or takes from a pixel
 )
 
 // Pace says how a rig's time passes.
@@ -27,82 +20,105 @@ const (
 	Unpaced  Pace = false
 )
 
-// Rig is a camera on a pair of servos, in a room. It is a [sensors.Feed] and the
-// servos of a head, and is safe for concurrent use as those two.
+// Rig is a camera on a pair of servos, in a room. It is a [sensors.Feed] and
+// [effectors.Servos], and is safe for concurrent use as those two.
 type Rig struct {
-	room  *Room
-	pace  Pace
-	noise []int8
+	Hardware
+	room   *Room
+	pace   Pace
+	sensor *sensor
+	beat   sensors.Metronome
+	dice   *rand.Rand
 
-	mu     sync.Mutex
-	began  time.Time
-	servos servos
-	next   int64
-	shots  [10 * Rate]shot // a ring
+	mu      sync.Mutex
+	began   time.Time
+	arrived time.Duration // the newest frame
+	mount   mount
+	next    int64
+	shots   [10 * Rate]shot // a ring
 }
 
-// NewRig returns a rig at home whose frames have the given size.
-func NewRig(room *Room, width, height int, pace Pace) *Rig {
-	r := &Rig{room: room, pace: pace, began: time.Now(), noise: make([]int8, 2*width*height)}
-	for i := range r.shots {
-		r.shots[i] = newShot(width, height)
-	}
-	dice := rand.New(rand.NewPCG(1, 1))
-	for i := range r.noise {
-		r.noise[i] = int8(dice.IntN(grain+1) - dice.IntN(grain+1))
-	}
+// NewRig returns a rig whose servos are not powered yet.
+func NewRig(room *Room, h Hardware, pace Pace) *Rig {
+	r := &Rig{Hardware: h, room: room, pace: pace, sensor: newSensor(h), dice: rand.New(rand.NewPCG(2, 2)), began: time.Now()}
+	r.mount.servos[1].motor = -h.Droop
 	return r
 }
 
-// TimeOf returns when a frame is taken.
-func TimeOf(frame int64) time.Duration { return time.Duration(frame) * time.Second / Rate }
-
-// now returns the room's time. Unpaced, that stands at the newest frame's arrival.
-func (r *Rig) now() time.Duration {
+// Now returns the room's time. Unpaced, that stands at the newest frame's arrival.
+func (r *Rig) Now() time.Duration {
 	if r.pace == RealTime {
 		return time.Since(r.began)
 	}
-	return TimeOf(r.next-1) + latency
+	return r.arrived
 }
+
+// Source implements [sensors.Feed].
+func (r *Rig) Source() sensors.Source { return sensors.Simulated }
 
 // Read implements [sensors.Feed].
 func (r *Rig) Read(ctx context.Context, f *scene.Frame) error {
-	r.mu.Lock()
-	if r.pace == RealTime { // a camera does not wait for a slow reader
-		r.next = max(r.next, int64((r.now()-latency)*Rate/time.Second))
+	from, to := r.advance(f)
+	if err := r.room.wall.update(from.at); err != nil {
+		return err
 	}
-	f.Number, f.Taken = r.next, TimeOf(r.next)
-	s := &r.shots[r.next%int64(len(r.shots))]
-	s.at, s.pose = f.Taken, r.servos.advance(f.Taken)
-	r.next++
-	r.mu.Unlock()
-
-	s.render(f, r.room)
-	noise := r.noise[f.Number*7919%int64(len(f.Y)):][:len(f.Y)]
-	for i, v := range f.Y {
-		f.Y[i] = byte(min(max(int(v)+int(noise[i]), 0), 255))
-	}
+	r.sensor.expose(f, r.room, from, to)
+	r.Right(f) // which turns an upright frame as the mounting does
 	if r.pace == Unpaced {
 		return ctx.Err()
 	}
-	return sensors.Sleep(ctx, f.Taken+latency-r.now())
+	return sensors.Sleep(ctx, r.arrived-r.Now())
+}
+
+// Skip numbers and times the next frame, and draws nothing.
+func (r *Rig) Skip(f *scene.Frame) { r.advance(f) }
+
+// advance numbers and times the next frame, and returns the views at the ends of its exposure.
+func (r *Rig) advance(f *scene.Frame) (from, to shot) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.pace == RealTime { // a camera does not wait for a slow reader
+		r.next = max(r.next, int64((r.Now()-r.Latency)*time.Duration(r.Rate)/time.Second))
+	}
+	at := r.TimeOf(r.next)
+	view := func(at time.Duration) shot { return r.shot(r.mount.advance(at), at) }
+	from, r.shots[r.next%int64(len(r.shots))], to = view(at-r.Exposure/2), view(at), view(at+r.Exposure/2)
+	r.arrived = max(at+r.Latency+time.Duration((2*r.dice.Float64()-1)*float64(r.Jitter)), r.arrived+time.Millisecond)
+	f.Number, f.Taken = r.next, r.beat.Even(r.arrived)
+	r.next++
+	return from, to
 }
 
 // Close implements [sensors.Feed].
 func (r *Rig) Close() error { return nil }
 
-// Drive gives the servos an order.
-func (r *Rig) Drive(to scene.Pose) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.servos.orders = append(r.servos.orders, order{r.now(), to})
+// Pulse implements [effectors.Servos], on channels 0 and 1.
+func (r *Rig) Pulse(channel int, length effectors.Microseconds) error {
+	r.tell(channel, order{to: angleOf(length), powered: true})
 	return nil
 }
 
-// Release does nothing, since these servos hold their place without power.
-func (r *Rig) Release() error { return nil }
+// Release implements [effectors.Servos].
+func (r *Rig) Release(channels ...int) error {
+	for _, channel := range channels {
+		r.tell(channel, order{})
+	}
+	return nil
+}
 
-// Truth returns where a thing was in one of the last ten seconds' frames, and the head's true pose then.
+func (r *Rig) tell(channel int, o order) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.Swapped {
+		channel = 1 - channel
+	}
+	if o.at = r.Now(); channel >= 0 && channel < len(r.Dead) && !r.Dead[channel] {
+		s := &r.mount.servos[channel]
+		s.orders, s.sags = append(s.orders, o), sagSpeed*scene.Degrees(channel)
+	}
+}
+
+// Truth returns where a thing was in one of the last 300 frames, and the head's true pose then.
 func (r *Rig) Truth(thing *Thing, frame int64) (box scene.Box, pose scene.Pose, known bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -110,17 +126,13 @@ func (r *Rig) Truth(thing *Thing, frame int64) (box scene.Box, pose scene.Pose, 
 		return box, pose, false
 	}
 	s := r.shots[frame%int64(len(r.shots))]
-	return s.box(thing), s.pose, s.at == TimeOf(frame)
+	if s.at != r.TimeOf(frame) || s.width == 0 {
+		return box, pose, false
+	}
+	return r.mounted(s.box(thing)), s.pose, true
 }
 
-// Seen returns where a thing is in a frame of a rig whose head has the given pose.
+// Seen returns where a thing is in a frame of the usual hardware, whose head has the given pose.
 func (t *Thing) Seen(frame int64, pose scene.Pose, width, height int) scene.Box {
-	s := newShot(width, height)
-	s.pose, s.at = pose, TimeOf(frame)
-	return s.box(t)
-}
-
-// newShot returns an exposure through the rig's lens, from home at time 0.
-func newShot(width, height int) shot {
-	return shot{lens: scene.NewLens(fieldOfView, float64(width)/float64(height)), width: width, height: height}
+	return Usual(width, height).shot(pose, TimeOf(frame)).box(t)
 }

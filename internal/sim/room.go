@@ -2,6 +2,7 @@
 package sim
 
 import (
+	"bytes"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -13,7 +14,7 @@ import (
 // Room is a painted wall all round the head, and the things that move in front of it.
 type Room struct {
 	Things []*Thing // later ones are nearer
-	wall   *panorama
+	wall   wall
 }
 
 // Thing is a flat picture that moves about the room.
@@ -30,11 +31,24 @@ type Placing struct {
 	Bearing scene.Pose
 	Size    scene.Degrees // of its picture; 0 takes it out of the room
 	Roll    scene.Degrees
-	Held    bool // it turns with the head, and Bearing is from where that points
+	// Nearness is the camera's distance from the head's axes, over the thing's. A near thing
+	// moves in the picture by more than the head turns.
+	Nearness float64
+	Held     bool // it turns with the head, and Bearing is from where that points
 }
 
 // UsualSeed is the seed of the room that the program simulates.
 const UsualSeed = 1
+
+// Blank paints the wall plain grey.
+func (r *Room) Blank() {
+	plain := &panorama{}
+	plain.Resize(16, 16)
+	for _, plane := range [...][]byte{plain.Y, plain.Cb, plain.Cr} {
+		copy(plane, bytes.Repeat([]byte{128}, len(plane)))
+	}
+	r.wall = plain
+}
 
 // NewRoom returns the room that a seed stands for.
 func NewRoom(seed uint64) *Room {

@@ -2,18 +2,20 @@ package sim
 
 import (
 	"image"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"wwn/effectors"
 	"wwn/scene"
 )
 
 func TestTruthIsWhereTheThingIsDrawn(t *testing.T) {
 	room := NewRoom(3)
-	s := shot{scene.NewLens(fieldOfView, 4.0/3), 640, 480, scene.Pose{Pan: 3, Tilt: -2}, 2 * time.Second}
+	s := Usual(640, 480).shot(scene.Pose{Pan: 3, Tilt: -2}, 2*time.Second)
 	var bare, with scene.Frame
 	s.render(&bare, &Room{wall: room.wall})
 	for _, thing := range room.Things {
@@ -29,25 +31,43 @@ func TestTruthIsWhereTheThingIsDrawn(t *testing.T) {
 	}
 }
 
-func TestFramesAreLateAndServosAreSlow(t *testing.T) {
+func TestFramesAreLateAndServosAreSlowAndLoose(t *testing.T) {
 	room := NewRoom(1)
 	for _, pace := range []Pace{RealTime, Unpaced} {
 		synctest.Test(t, func(t *testing.T) {
-			rig, f, began := NewRig(room, 64, 48, pace), &scene.Frame{}, time.Now()
-			var pans []float64
-			for n := range 16 {
+			rig, f := NewRig(room, Usual(64, 48), pace), &scene.Frame{}
+			var pans, delays []float64
+			for n := range 90 {
 				require.NoError(t, rig.Read(t.Context(), f))
-				if n == 0 {
-					require.NoError(t, rig.Drive(scene.Pose{Pan: 10}))
+				if to, ok := map[int]float64{0: 60, 30: 59.3, 60: 0}[n]; ok {
+					require.NoError(t, rig.Pulse(0, servoMiddle+servoPerDegree*effectors.Microseconds(to)))
 				}
 				_, pose, _ := rig.Truth(room.Things[0], f.Number)
-				pans = append(pans, float64(pose.Pan))
+				pans, delays = append(pans, float64(pose.Pan)), append(delays, (rig.Now()-TimeOf(f.Number)).Seconds())
 			}
-			require.InDeltaSlice(t, []float64{0, 0, 0, 0, 5.7, 8.1}, pans[:6], 0.2)
-			require.InDelta(t, 10, pans[15], 0.01)
-			if pace == RealTime {
-				require.Equal(t, TimeOf(15)+latency, time.Since(began))
-			}
+			require.Equal(t, []float64{0, 0, 0}, pans[:3])
+			require.InDelta(t, 400.0/Rate, pans[5]-pans[4], 0.5)
+			require.InDelta(t, 59.84-0.5, pans[29], 0.01, "the nearest step, less half the dead band and backlash")
+			require.InDelta(t, pans[29], pans[59], 0.01, "a small turn back is lost in them")
+			require.InDelta(t, 0.5, pans[89], 0.01)
+			require.InDeltaSlice(t, []float64{0.085, 0.115}, []float64{slices.Min(delays), slices.Max(delays)}, 0.002)
 		})
 	}
+}
+
+func TestATurnBlursThePicture(t *testing.T) {
+	rig, f := NewRig(NewRoom(1), Usual(320, 240), Unpaced), &scene.Frame{}
+	var edges []int
+	require.NoError(t, rig.Pulse(0, 2200))
+	for range 20 {
+		require.NoError(t, rig.Read(t.Context(), f))
+		sharp := 0
+		for i := 1; i < len(f.Y); i++ {
+			if int(f.Y[i])-int(f.Y[i-1]) > 30 {
+				sharp++
+			}
+		}
+		edges = append(edges, sharp)
+	}
+	require.Less(t, 3*edges[3], edges[19])
 }

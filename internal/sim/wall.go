@@ -3,6 +3,7 @@ package sim
 import (
 	"image"
 	"math/rand/v2"
+	"time"
 
 	"git.sr.ht/~sbinet/gg"
 
@@ -19,13 +20,24 @@ const (
 
 var decor = []string{"#8c5a4a", "#5f7a8c", "#b59a5b", "#6b8062", "#7d6a86", "#c4b8a5", "#4d5560", "#a86f5c"}
 
-// panorama is the wall's picture.
+// wall is what is behind the things.
+type wall interface {
+	// update makes the picture that of the given time.
+	update(time.Duration) error
+	picture() *scene.Frame
+	// pixel returns where a bearing is in the picture, or beyond its edge.
+	pixel(bearing scene.Pose) (x, y float64)
+}
+
+// panorama is a painted wall.
 type panorama struct{ scene.Frame }
 
-// pixel returns where a bearing is in the picture, kept far enough inside to interpolate.
+func (p *panorama) update(time.Duration) error { return nil }
+
+func (p *panorama) picture() *scene.Frame { return &p.Frame }
+
 func (p *panorama) pixel(bearing scene.Pose) (x, y float64) {
-	x, y = (float64(bearing.Pan)+wallPan)*wallPixels, (wallTilt-float64(bearing.Tilt))*wallPixels
-	return min(max(x, 1), float64(p.Width()-4)), min(max(y, 1), float64(p.Height()-4))
+	return (float64(bearing.Pan) + wallPan) * wallPixels, (wallTilt - float64(bearing.Tilt)) * wallPixels
 }
 
 func paintWall(dice *rand.Rand) *panorama {
@@ -46,9 +58,9 @@ func paintWall(dice *rand.Rand) *panorama {
 		furniture[i%len(furniture)](pen, dice)
 		pen.Pop()
 	}
-	wall := &panorama{}
-	wall.Set(picture)
-	return wall
+	painted := &panorama{}
+	painted.Set(picture)
+	return painted
 }
 
 func anyOf(dice *rand.Rand, colours ...string) string { return colours[dice.IntN(len(colours))] }

@@ -17,7 +17,7 @@ import (
 // How long a client waits for an answer.
 const (
 	Patience     = 5 * time.Second
-	filePatience = 2 * time.Minute // where a brain file must travel
+	slowPatience = 2 * time.Minute // where a brain file must travel, or the head be calibrated
 )
 
 // Teach gives a lesson and returns the robot's response. A refusal is an error.
@@ -32,8 +32,8 @@ func (c *Client) Ask(ctx context.Context, m protocol.Message) (r protocol.Respon
 		return r, err
 	}
 	patience := Patience
-	if protocol.Rules[m.Verb].Upload || m.Verb == protocol.VerbDownload {
-		patience = filePatience
+	if protocol.Rules[m.Verb].Slow {
+		patience = slowPatience
 	}
 	if m.Transaction = json.RawMessage(strconv.Quote(rand.Text())); protocol.Rules[m.Verb].Upload {
 		m = protocol.Upload(m.Verb, m.File)

@@ -39,6 +39,7 @@ type Link struct {
 	boot     string
 	client   mqtt.Client
 	troubled atomic.Bool // the broker's absence has been logged
+	twin     twin
 
 	messages chan Message
 	receipts receipts
@@ -105,6 +106,7 @@ func (l *Link) up(client mqtt.Client) {
 	}
 	topics := map[string]byte{l.ID.Topic(protocol.TopicLesson): 1, l.ID.Topic(protocol.TopicRequest + "+"): 1}
 	client.SubscribeMultiple(topics, l.receive).WaitTimeout(5 * time.Second)
+	l.listenForTwin(client)
 	if l.HomeAssistant {
 		client.Subscribe(hass.BirthTopic, 0, func(_ mqtt.Client, m mqtt.Message) {
 			if string(m.Payload()) == protocol.Online {

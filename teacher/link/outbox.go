@@ -126,7 +126,7 @@ func (l *Link) sendState(afresh bool) {
 			l.publish(topic, 1, true, config)
 		}
 	}
-	l.publish(l.ID.Topic(protocol.TopicState), 1, true, state)
+	l.publish(l.ID.Topic(protocol.TopicState), 1, true, l.withTwin(*state))
 }
 
 // notice publishes a label once it has lasted.

@@ -79,6 +79,10 @@ type Response struct {
 	// Revision is the brain's after a change. That is on disk once State.Saved has reached it.
 	Revision int64     `json:"revision,omitempty"`
 	Pictures []Picture `json:"pictures,omitempty"` // for VerbThumbnails and VerbWeights
+	Health   *Health   `json:"health,omitempty"`   // for VerbHealth
+	// What VerbCalibrate measured, in words and in figures.
+	Report      string          `json:"report,omitempty"`
+	Calibration json.RawMessage `json:"calibration,omitempty"`
 }
 
 // Answer returns the response to a request that ended as err says.

@@ -44,6 +44,7 @@ const (
 	VerbInspect    = "inspect"
 	VerbThumbnails = "thumbnails"
 	VerbWeights    = "weights"
+	VerbHealth     = "health"
 
 	VerbLesson = "lesson"
 	VerbPin    = "pin"
@@ -52,14 +53,15 @@ const (
 	VerbForget = "forget"
 	VerbFollow = "follow"
 
-	VerbHead     = "head"
-	VerbSet      = "set"
-	VerbStep     = "step"
-	VerbNew      = "new"
-	VerbDownload = "download"
-	VerbReplace  = "replace"
-	VerbMerge    = "merge"
-	VerbRestore  = "restore"
+	VerbHead      = "head"
+	VerbCalibrate = "calibrate"
+	VerbSet       = "set"
+	VerbStep      = "step"
+	VerbNew       = "new"
+	VerbDownload  = "download"
+	VerbReplace   = "replace"
+	VerbMerge     = "merge"
+	VerbRestore   = "restore"
 )
 
 // Rule is how a verb is treated.
@@ -68,6 +70,7 @@ type Rule struct {
 	Pictures bool // it makes the robot give out pictures
 	Lease    bool // it is meant to be repeated
 	Upload   bool // its payload is a brain file
+	Slow     bool // its answer may take many seconds
 }
 
 // Rules has every verb.
@@ -76,6 +79,7 @@ var Rules = map[string]Rule{
 	VerbInspect:    {Role: Viewer, Pictures: true, Lease: true},
 	VerbThumbnails: {Role: Viewer, Pictures: true},
 	VerbWeights:    {Role: Viewer, Pictures: true},
+	VerbHealth:     {Role: Viewer},
 
 	VerbLesson: {Role: Teacher},
 	VerbPin:    {Role: Teacher, Lease: true},
@@ -84,14 +88,15 @@ var Rules = map[string]Rule{
 	VerbForget: {Role: Teacher},
 	VerbFollow: {Role: Teacher},
 
-	VerbHead:     {Role: Owner},
-	VerbSet:      {Role: Owner},
-	VerbStep:     {Role: Owner},
-	VerbNew:      {Role: Owner},
-	VerbDownload: {Role: Owner, Pictures: true},
-	VerbReplace:  {Role: Owner, Upload: true},
-	VerbMerge:    {Role: Owner, Upload: true},
-	VerbRestore:  {Role: Owner},
+	VerbHead:      {Role: Owner},
+	VerbCalibrate: {Role: Owner, Slow: true},
+	VerbSet:       {Role: Owner},
+	VerbStep:      {Role: Owner},
+	VerbNew:       {Role: Owner},
+	VerbDownload:  {Role: Owner, Pictures: true, Slow: true},
+	VerbReplace:   {Role: Owner, Upload: true, Slow: true},
+	VerbMerge:     {Role: Owner, Upload: true, Slow: true},
+	VerbRestore:   {Role: Owner},
 }
 
 // TopicOf returns the topic on which a verb is sent.

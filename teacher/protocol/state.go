@@ -11,7 +11,7 @@ type State struct {
 	Goal   Label    `json:"goal"`
 
 	Follow   bool    `json:"follow"`
-	Head     string  `json:"head"` // "none", "free", or "held" by the owner
+	Head     string  `json:"head"` // "none", "free", "calibrating", or "held" by the owner
 	Alpha    float64 `json:"alpha"`
 	Learning string  `json:"learning"`
 	Paused   bool    `json:"paused"`
@@ -24,6 +24,17 @@ type State struct {
 	Pictures      bool     `json:"pictures"`       // may go out on this broker
 	OwnerCommands bool     `json:"owner_commands"` // act on this broker
 	Problems      []string `json:"problems"`       // in plain words
+}
+
+// Health is what a robot runs on, and how it has kept up over the last few seconds.
+type Health struct {
+	Camera  string  `json:"camera"`
+	Width   int     `json:"width"`
+	Height  int     `json:"height"`
+	Rate    float64 `json:"rate"` // frames a second
+	Kit     string  `json:"kit"`
+	TickMS  float64 `json:"tick_ms"`
+	Dropped float64 `json:"dropped"` // share of the frames that came while it was busy
 }
 
 // Change is one teaching or renaming.

@@ -24,6 +24,14 @@ export class OwnerPanel {
         attempt(robot.ask("follow", { on: true }));
       }
     });
+    button("calibrate").onclick = async () => {
+      const result = part("calibration");
+      [result.className, result.textContent] = ["soft", "The head swings for about 12 seconds. Keep the scene still."];
+      [result.className, result.textContent] = await robot.ask("calibrate").then(
+        (answer) => ["soft", answer.report ?? ""],
+        (error) => ["wrong", `Not calibrated: ${error.message}.`],
+      );
+    };
     this.#alpha.oninput = () => {
       this.#sliding = true;
       part("alpha-is").textContent = this.#alpha.value;
@@ -61,7 +69,9 @@ export class OwnerPanel {
   show(state) {
     part("forbidden").hidden = state.owner_commands;
     find("head", HTMLFieldSetElement).disabled = state.head === "none";
-    press("head", state.head === "none" ? "" : state.head === "free" && state.follow ? "free" : "stop");
+    button("calibrate").disabled = state.head === "none" || state.head === "calibrating";
+    button("calibrate").textContent = state.head === "calibrating" ? "Calibrating…" : "Calibrate";
+    press("head", button("calibrate").disabled ? "" : state.head === "free" && state.follow ? "free" : "stop");
     if (!this.#sliding) {
       part("alpha-is").textContent = this.#alpha.value = String(state.alpha);
     }

@@ -6,7 +6,7 @@
  * @typedef {Sight & {boot: string}} Caption
  * @typedef {{picture: ImageBitmap, caption: Caption}} Preview
  * @typedef {{title: string, image: string}} Picture
- * @typedef {{error?: string, sight?: Sight, revision?: number, pictures?: Picture[]}} Answer
+ * @typedef {{error?: string, sight?: Sight, revision?: number, pictures?: Picture[], report?: string}} Answer
  *
  * @typedef {object} State
  * @property {string} boot

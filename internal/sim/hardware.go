@@ -1,0 +1,59 @@
+package sim
+
+import (
+	"time"
+
+	"wwn/scene"
+	"wwn/sensors"
+)
+
+// Rate is the frames a second of the usual hardware.
+const Rate = 30
+
+// Hardware is what a rig is made of. The robot is not told any of it.
+type Hardware struct {
+	Width, Height int
+	Rate          int // frames a second
+	FieldOfView   scene.Degrees
+	// Latency is from the middle of an exposure to the frame's arrival, give or take Jitter.
+	Latency, Jitter time.Duration
+	Exposure        time.Duration // over which movement blurs
+	sensors.Mounting
+
+	Swapped bool    // the pan servo is on channel 1, and the tilt servo on 0
+	Dead    [2]bool // pan, tilt
+	// Droop is how far the tilt has sagged before it is first powered.
+	Droop scene.Degrees
+}
+
+// Usual returns a common camera on hobby servos, with a picture of the given size.
+func Usual(width, height int) Hardware {
+	return Hardware{
+		Width: width, Height: height, Rate: Rate, FieldOfView: 62,
+		Latency: 100 * time.Millisecond, Jitter: 15 * time.Millisecond, Exposure: 15 * time.Millisecond,
+	}
+}
+
+// TimeOf returns when a frame is exposed.
+func (h Hardware) TimeOf(frame int64) time.Duration {
+	return time.Duration(frame) * time.Second / time.Duration(h.Rate)
+}
+
+// TimeOf returns when the usual hardware exposes a frame.
+func TimeOf(frame int64) time.Duration { return Hardware{Rate: Rate}.TimeOf(frame) }
+
+// shot returns an instant's view through the lens.
+func (h Hardware) shot(pose scene.Pose, at time.Duration) shot {
+	return shot{scene.NewLens(h.FieldOfView, float64(h.Width)/float64(h.Height)), h.Width, h.Height, pose, at}
+}
+
+// mounted returns where a box of the upright view is in the camera's picture.
+func (h Hardware) mounted(b scene.Box) scene.Box {
+	if h.UpsideDown {
+		b.Y = 1 - b.Y - b.H
+	}
+	if h.UpsideDown != h.Mirrored {
+		b.X = 1 - b.X - b.W
+	}
+	return b
+}
