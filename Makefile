@@ -2,9 +2,15 @@
 OPENCV_TAGS := gocv_specific_modules,gocv_videoio
 HAVE_OPENCV := $(shell pkg-config --exists opencv4 2>/dev/null && echo yes)
 LINT := go tool -modfile=tools/go.mod golangci-lint
+VERSION ?= $(shell git describe --tags --match 'v[0-9]*' 2>/dev/null | cut -c2- | grep . || echo 0.1.0~dev)
+BUILD := go build -trimpath -ldflags '-X main.version=$(VERSION)'
+DIST ?= dist
+NFPM := go tool -modfile=packaging/go.mod nfpm package --packager deb --target $(DIST)
+PREFIX := $(DESTDIR)/usr/local
+export VERSION DIST
 export RAPID_SEED ?= 1
 
-.PHONY: build wwn demo test race bench lint clean
+.PHONY: build wwn demo test race bench lint dist debs install uninstall clean
 
 build: wwn ## bin/wwn, and bin/wwn-opencv where OpenCV is installed
 ifeq ($(HAVE_OPENCV),yes)
@@ -14,7 +20,7 @@ else
 endif
 
 wwn:
-	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/wwn
+	CGO_ENABLED=0 $(BUILD) -o bin/ ./cmd/wwn
 
 demo: wwn
 	bin/wwn demo
@@ -37,6 +43,8 @@ lint: node_modules
 	go mod tidy -diff
 	GOARCH=arm64 go vet ./...
 	GOARCH=arm go vet ./...
+	GOOS=darwin go vet ./cmd/wwn
+	GOOS=windows go vet ./cmd/wwn
 	$(LINT) run $(if $(HAVE_OPENCV),--build-tags $(OPENCV_TAGS))
 	npm run --silent lint
 
@@ -44,5 +52,38 @@ node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	touch $@
 
+# wwn-opencv is linked to this machine's OpenCV, so its package is for this OS release and processor alone.
+dist: debs $(addprefix $(DIST)/wwn_$(VERSION)_,darwin_arm64 darwin_amd64 windows_amd64.exe)
+debs: $(addprefix deb-,amd64 arm64) $(if $(HAVE_OPENCV),deb-opencv)
+
+$(DIST)/wwn_$(VERSION)_%: FORCE
+	CGO_ENABLED=0 GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(basename $(word 2,$(subst _, ,$*))) $(BUILD) -o $@ ./cmd/wwn
+
+deb-%: $(DIST)/wwn_$(VERSION)_linux_%
+	ARCH=$* $(NFPM) --config packaging/wwn.yaml
+
+deb-opencv:
+	go build -trimpath -tags $(OPENCV_TAGS) -o $(DIST)/wwn-opencv ./cmd/wwn-opencv
+	ARCH=$$(go env GOARCH) RELEASE=$$(. /etc/os-release && echo $$VERSION_CODENAME) \
+	VIDEOIO=$$(dpkg -S "$$(realpath $$(pkg-config --variable=libdir opencv4)/libopencv_videoio.so)" | cut -d: -f1) \
+	$(NFPM) --config packaging/wwn-opencv.yaml
+	rm $(DIST)/wwn-opencv
+
+FORCE:
+
+# It builds nothing, since root seldom has Go on its path: run make build first.
+install:
+	@test -x bin/wwn || { echo "Run make build first."; exit 1; }
+	install -D -t $(PREFIX)/bin bin/wwn $(wildcard bin/wwn-opencv)
+	install -D -m 644 -t $(PREFIX)/lib/systemd/system packaging/wwn.service
+	install -D -m 644 -t $(PREFIX)/share/doc/wwn configs/*.toml configs/mosquitto.acl
+	install -D -m 644 -t $(PREFIX)/share/doc/wwn/kits configs/kits/*
+	$(if $(DESTDIR),,sh packaging/postinstall.sh)
+
+# Settings and brains stay.
+uninstall:
+	$(if $(DESTDIR),,sh packaging/preremove.sh remove)
+	rm -rf $(addprefix $(PREFIX)/,bin/wwn bin/wwn-opencv lib/systemd/system/wwn.service share/doc/wwn)
+
 clean:
-	rm -rf bin node_modules
+	rm -rf bin dist node_modules

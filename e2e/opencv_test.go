@@ -64,7 +64,7 @@ func TestANetworkStreamThatDropsIsOpenedAgain(t *testing.T) {
 	var down atomic.Bool
 	camera := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-		rig, f := sim.NewRig(room, 320, 240, sim.Unpaced), &scene.Frame{}
+		rig, f := sim.NewRig(room, sim.Usual(320, 240), sim.Unpaced), &scene.Frame{}
 		for ; !down.Load() && rig.Read(r.Context(), f) == nil; time.Sleep(time.Second / sim.Rate) {
 			fmt.Fprint(w, "--frame\r\nContent-Type: image/jpeg\r\n\r\n")
 			_ = jpeg.Encode(w, &f.YCbCr, nil)

@@ -128,13 +128,27 @@ func TestAttentionIsShown(t *testing.T) {
 	})
 }
 
+func TestCalibratingFromThePage(t *testing.T) {
+	p := openTablet(t, startRobot(t, "demo").page, 1100, 700)
+	p.tap("#tabs button", "Owner")
+	p.tap("#calibrate")
+	p.shows("#calibrate", "Calibrating")
+	p.tap("#head button", "Stop")
+	p.shows("#calibration", "Not calibrated: the owner took the head")
+	p.tap("#calibrate")
+	p.shows("#calibration", "° across")
+	p.photograph("calibrated")
+	p.shows("#seeing", "fish")
+}
+
 func TestTheOwnersPanel(t *testing.T) {
+	const slack = 0.4 // degrees by which the head is reckoned to stop short
 	onBothScreens(t, func(t *testing.T, p tablet, w *teacher) {
 		p.tap("#tabs button", "Owner")
 		p.tap("#head button", "Home")
-		eventually(t, "home", func() bool { return w.next().Pose.Length() < 0.01 })
+		eventually(t, "home", func() bool { return w.next().Pose.Length() < slack })
 		p.tap("#head [value=up]")
-		eventually(t, "a nudge", func() bool { return w.next().Pose.Minus(scene.Pose{Tilt: 5}).Length() < 0.01 })
+		eventually(t, "a nudge", func() bool { return w.next().Pose.Minus(scene.Pose{Tilt: 5}).Length() < slack })
 		p.tap("#head button", "Follow")
 		w.onTarget("fish", "fish")
 		p.tap("#head button", "Stop")

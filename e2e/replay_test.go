@@ -29,7 +29,7 @@ func film(t *testing.T, frames int) clip {
 	c := clip{video: filepath.Join(t.TempDir(), "room.y4m")}
 	recording, err := sensors.Record(t.Context(), c.video, sim.Rate)
 	require.NoError(t, err)
-	rig, f := sim.NewRig(room, 320, 240, sim.Unpaced), &scene.Frame{}
+	rig, f := sim.NewRig(room, sim.Usual(320, 240), sim.Unpaced), &scene.Frame{}
 	for range frames {
 		require.NoError(t, rig.Read(t.Context(), f))
 		require.NoError(t, recording.Write(f))
@@ -42,15 +42,21 @@ func film(t *testing.T, frames int) clip {
 	return c
 }
 
+func sightsIn(t *testing.T, printed string) (sights []protocol.Sight) {
+	for line := range strings.Lines(printed) {
+		sights = append(sights, protocol.Sight{})
+		require.NoError(t, json.Unmarshal([]byte(line), &sights[len(sights)-1]))
+	}
+	return sights
+}
+
 // followed checks that there is a sight of the owl for each frame.
 func (c clip) followed(t *testing.T, printed string) {
-	lines := strings.Split(strings.TrimSpace(printed), "\n")
-	require.Len(t, lines, len(c.boxes))
-	for n, line := range lines {
-		var s protocol.Sight
-		require.NoError(t, json.Unmarshal([]byte(line), &s))
+	sights := sightsIn(t, printed)
+	require.Len(t, sights, len(c.boxes))
+	for n, s := range sights {
 		require.Equal(t, []any{int64(n), protocol.Label("owl")}, []any{s.Frame, s.Label})
-		require.Greater(t, s.Box.Overlap(c.boxes[n]), 0.65, line)
+		require.Greater(t, s.Box.Overlap(c.boxes[n]), 0.65, s)
 	}
 }
 

@@ -19,6 +19,7 @@ func (c *demoCommand) Run(ctx context.Context) error {
 		return err
 	}
 	// A real robot's settings file may be tried here, so neither its hardware nor its brain is touched.
-	s.Camera.Source, s.Head.Kind, s.Brain.File = sensors.Simulated, effectors.Simulated, c.Brain
-	return live(ctx, s, true)
+	s.UseKit(effectors.Simulated)
+	s.Camera.Source, s.Camera.Mounting, s.Brain.File = sensors.Simulated, sensors.Mounting{}, c.Brain
+	return live(ctx, s, true, false)
 }

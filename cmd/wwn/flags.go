@@ -2,12 +2,14 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"wwn/configs"
 	"wwn/internal/listen"
+	"wwn/internal/service"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )
@@ -39,13 +41,32 @@ func (f robotFlags) apply(s *configs.Settings) error {
 	return s.Check()
 }
 
+// settings returns those of a robot that another process runs. If this machine has the
+// service and no other robot is named, that is meant, and this process becomes its user.
+func (f *robotFlags) settings() (s configs.Settings, err error) {
+	s = configs.Defaults()
+	if f.Config == "" && f.ID == "" && f.Broker == "" && service.IsSetUp() {
+		if os.Geteuid() != 0 {
+			return s, errors.New("this machine's robot is a service: use sudo for it, or name another with --id")
+		}
+		f.Config = service.Settings
+	}
+	if f.Config == service.Settings && os.Geteuid() == 0 {
+		if err := service.Become(); err != nil {
+			return s, err
+		}
+	}
+	err = f.apply(&s)
+	return s, err
+}
+
 // liveFlags are the flags of every command that runs a robot.
 type liveFlags struct {
 	robotFlags
 	Brain         string         `placeholder:"FILE" help:"The brain file: loaded if it exists, and saved when something is learned."`
 	SharePictures bool           `help:"Let pictures and brain files go to the given broker, where any of its clients can see them."`
 	AllowOwner    bool           `help:"Let the owner's commands act on the given broker, whoever sends them."`
-	Listen        listen.Address `placeholder:"ADDR" help:"The page's address, as HOST:PORT (default: port 8080, or any free one)."`
+	Listen        listen.Address `placeholder:"ADDR" help:"The page's address, as HOST:PORT (default: port 8080, or the next free one)."`
 }
 
 func (f liveFlags) apply(s *configs.Settings) error {

@@ -3,17 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 
 	"wwn/agent"
+	"wwn/agent/gaze"
 	"wwn/agent/store"
 	"wwn/configs"
-	"wwn/effectors"
 	"wwn/internal/demo"
 	"wwn/internal/listen"
-	"wwn/internal/sim"
 	"wwn/sensors"
 	"wwn/teacher/broker"
 	"wwn/teacher/link"
@@ -22,12 +20,9 @@ import (
 
 // live wires up a robot with its broker and page, and runs it until the context ends.
 // In a demo a scripted teacher gives the first lessons.
-func live(ctx context.Context, s configs.Settings, isDemo bool) error {
-	if err := s.Check(); err != nil {
+func live(ctx context.Context, s configs.Settings, isDemo, patient bool) error {
+	if err := checkBody(s); err != nil {
 		return err
-	}
-	if s.Head.Kind == effectors.Simulated && s.Camera.Source != sensors.Simulated {
-		return errors.New("the sim head carries only the sim camera: use --camera sim, or --head none")
 	}
 	file, memory, err := openBrain(s.Brain, false)
 	if err != nil {
@@ -60,26 +55,21 @@ func live(ctx context.Context, s configs.Settings, isDemo bool) error {
 	}
 	defer door.servePage(ctx, teachers, t.Hosts)() //nolint:errcheck // nothing is left to do about it
 
-	feed, script := sensors.NewFeed(s.Camera), func() {}
-	var servos effectors.Servos
-	if s.Camera.Source == sensors.Simulated {
-		room := sim.NewRoom(sim.UsualSeed)
-		var course demo.Course
-		if isDemo {
-			course = demo.For(memory.Brain.Kind(), room)
-		}
-		rig := sim.NewRig(room, s.Camera.Width, s.Camera.Height, sim.RealTime)
-		if feed = rig; s.Head.Kind == effectors.Simulated {
-			servos = rig
-		}
-		if isDemo {
-			script = func() { narrate(ctx, course, func() error { return course.Give(ctx, teachers, s.ID, rig) }) }
-		}
+	body, err := assemble(ctx, s)
+	if err != nil {
+		return err
 	}
-	head, kind := effectors.NewHead(s.Head, servos), memory.Brain.Kind()
+	kind, script := memory.Brain.Kind(), func() {}
+	calibrations := agent.Calibrations{Of: describeBody(s)}
+	if isDemo {
+		course := demo.For(kind, body.room)
+		script = func() { narrate(ctx, course, func() error { return course.Give(ctx, teachers, s.ID, body.rig) }) }
+	} else if calibrations.File, err = ownFile(string(s.ID) + ".calibration"); err != nil {
+		return err
+	}
 	robot := &agent.Robot{
-		Agent: agent.New(memory, s.Camera, head, agent.KeepFrames), Camera: sensors.NewCamera(feed), Head: head,
-		Link: teacher, File: file, Birth: s.Brain.Settings,
+		Agent: agent.New(memory, gaze.New(body.head, body.feed.Now), agent.KeepFrames), Camera: sensors.NewCamera(body.feed), Head: body.head,
+		Link: teacher, File: file, Birth: s.Brain.Settings, Calibrations: calibrations, Patient: patient,
 		Started: func() {
 			door.announce()
 			fmt.Printf("Broker:  %s, topics %s\nBrain:   %s (%s kind)\n", shown, s.ID.Topic("#"), cmp.Or(s.Brain.File, "not saved without --brain"), kind)

@@ -14,14 +14,19 @@ import (
 )
 
 type cli struct {
-	Demo    demoCommand    `cmd:"" help:"Run the whole robot in a simulated room."`
-	Run     runCommand     `cmd:"" help:"Run the robot."`
-	Replay  replayCommand  `cmd:"" help:"Run the brain over a video as fast as it goes, and print a sight for each frame."`
-	Pair    pairCommand    `cmd:"" help:"Show the link and QR code that let each role in, or renew them."`
-	Status  statusCommand  `cmd:"" help:"Say what a running robot sees and knows."`
-	Teach   teachCommand   `cmd:"" help:"Send a lessons file to a running robot."`
-	Teacher teacherCommand `cmd:"" help:"Serve the page for the robots on a broker, from any machine."`
-	Paper   paperCommand   `cmd:"" help:"Run the experiment of the WWN-7 paper."`
+	Demo      demoCommand      `cmd:"" help:"Run the whole robot in a simulated room."`
+	Setup     setupCommand     `cmd:"" help:"Make this Raspberry Pi a robot: pick the kit, start the service, calibrate and pair."`
+	Run       runCommand       `cmd:"" help:"Run the robot."`
+	Replay    replayCommand    `cmd:"" help:"Run the brain over a video as fast as it goes, and print a sight for each frame."`
+	Pair      pairCommand      `cmd:"" help:"Show the link and QR code that let each role in, or renew them."`
+	Calibrate calibrateCommand `cmd:"" help:"Have a running robot measure its camera and head."`
+	Doctor    doctorCommand    `cmd:"" help:"Check the camera, head, permissions, broker and speed, and name the fix for each fault."`
+	Release   releaseCommand   `cmd:"" help:"Stop the servos' pulses, as after a crash."`
+	Status    statusCommand    `cmd:"" help:"Say what a running robot sees and knows."`
+	Teach     teachCommand     `cmd:"" help:"Send a lessons file to a running robot."`
+	Teacher   teacherCommand   `cmd:"" help:"Serve the page for the robots on a broker, from any machine."`
+	Paper     paperCommand     `cmd:"" help:"Run the experiment of the WWN-7 paper."`
+	Version   versionCommand   `cmd:"" help:"Print the version."`
 }
 
 func main() {

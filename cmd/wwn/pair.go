@@ -28,13 +28,21 @@ var duties = map[protocol.Role]string{
 }
 
 func (c *pairCommand) Run() error {
-	s := configs.Defaults()
-	if err := (robotFlags{configFlag: c.configFlag, ID: c.ID}).apply(&s); err != nil {
+	flags := robotFlags{configFlag: c.configFlag, ID: c.ID}
+	if c.Teacher {
+		flags.ID = "teacher" // any, so that the service is not meant
+	}
+	s, err := flags.settings()
+	if err != nil {
 		return err
 	}
 	if c.Teacher {
 		s.ID = ""
 	}
+	return c.pair(s)
+}
+
+func (c *pairCommand) pair(s configs.Settings) error {
 	if len(c.Roles) == 0 {
 		c.Roles = protocol.Roles
 	}

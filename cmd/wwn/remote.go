@@ -15,12 +15,16 @@ import (
 	"wwn/teacher/session"
 )
 
-// follow connects to a running robot: on the given broker, or else on the one inside it on this machine.
-func (f robotFlags) follow(ctx context.Context) (*client.Follower, error) {
-	s := configs.Defaults()
-	if err := f.apply(&s); err != nil {
+func (f *robotFlags) follow(ctx context.Context, role protocol.Role) (*client.Follower, error) {
+	s, err := f.settings()
+	if err != nil {
 		return nil, err
 	}
+	return follow(ctx, s, role)
+}
+
+// follow connects to a running robot: on its given broker, or else in a role on the one inside it on this machine.
+func follow(ctx context.Context, s configs.Settings, role protocol.Role) (*client.Follower, error) {
 	if s.Teacher.Broker == "" {
 		path, err := pairingFile(s.ID)
 		if err != nil {
@@ -29,9 +33,9 @@ func (f robotFlags) follow(ctx context.Context) (*client.Follower, error) {
 		record, _ := pairing.Read(path)
 		host, port, err := net.SplitHostPort(record.Broker)
 		if err != nil {
-			return nil, fmt.Errorf("no robot called %q has run here on its built-in broker: name another with --id (the demo's is demo), or its broker with --broker", string(s.ID))
+			return nil, fmt.Errorf("no robot called %q has run here on its built-in broker: start it with wwn run, or name another with --id (the demo's is demo), or its broker with --broker", string(s.ID))
 		}
-		robot, err := client.Follow(ctx, session.Local(host, port, record.Secrets[protocol.Teacher]), s.ID)
+		robot, err := client.Follow(ctx, session.Local(host, port, record.Secrets[role]), s.ID)
 		if err != nil {
 			err = fmt.Errorf("robot %q does not seem to be running: %w", string(s.ID), err)
 		}

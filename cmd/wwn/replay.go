@@ -10,8 +10,8 @@ import (
 	"os"
 
 	"wwn/agent"
+	"wwn/agent/gaze"
 	"wwn/configs"
-	"wwn/effectors"
 	"wwn/internal/annotate"
 	"wwn/scene"
 	"wwn/sensors"
@@ -32,7 +32,8 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 	if err := c.apply(&s); err != nil {
 		return err
 	}
-	s.Camera.Source, s.Brain.File = sensors.Source(c.Video), c.Brain // never a live robot's brain unasked
+	// Neither a live robot's brain nor its camera's mounting has to do with a recording.
+	s.Camera.Source, s.Camera.Mounting, s.Brain.File = sensors.Source(c.Video), sensors.Mounting{}, c.Brain
 	if err := c.checkPaths(); err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 	sights := json.NewEncoder(out)
 	sights.SetEscapeHTML(false)
 	replay := agent.Replay{
-		Agent: agent.New(memory, s.Camera, effectors.NewHead(s.Head, nil), 0), Lessons: lessons,
+		Agent: agent.New(memory, gaze.Headless(), 0), Lessons: lessons,
 		Saw: func(f *scene.Frame, sight protocol.Sight) error {
 			_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
 			return errors.Join(sights.Encode(sight), record(f, sight))

@@ -10,8 +10,9 @@ import (
 )
 
 type runCommand struct {
-	Camera sensors.Source `placeholder:"SRC" help:"A USB camera's number or device, a stream's URL, a video file to play in a loop, or sim (default: 0)."`
-	Head   effectors.Kind `placeholder:"KIND" help:"The pan/tilt head: none, or sim with the sim camera (default: none)."`
+	Camera sensors.Source `placeholder:"SRC" help:"ribbon, a USB camera's number or device, a stream's URL, a video file to play in a loop, sim, or sim:VIDEO (default: auto)."`
+	Head   effectors.Kind `placeholder:"KIND" help:"The pan/tilt head: waveshare, arducam, pimoroni, pca9685, pwm, none, or sim with the sim camera (default: none)."`
+	Wait   bool           `help:"Wait for a camera that is not there at the start, and say so on the page."`
 	liveFlags
 }
 
@@ -20,12 +21,13 @@ func (c *runCommand) Run(ctx context.Context) error {
 	if err := c.apply(&s); err != nil {
 		return err
 	}
-	s.Camera.Source, s.Head.Kind = cmp.Or(c.Camera, s.Camera.Source), cmp.Or(c.Head, s.Head.Kind)
+	s.Camera.Source = cmp.Or(c.Camera, s.Camera.Source)
+	s.UseKit(cmp.Or(c.Head, s.Head.Kind))
 	if s.Brain.File == "" {
 		var err error
 		if s.Brain.File, err = ownFile(string(s.ID) + ".brain"); err != nil {
 			return err
 		}
 	}
-	return live(ctx, s, false)
+	return live(ctx, s, false, c.Wait)
 }

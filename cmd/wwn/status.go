@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"wwn/teacher/client"
+	"wwn/teacher/protocol"
 )
 
 type statusCommand struct {
@@ -16,7 +17,7 @@ type statusCommand struct {
 }
 
 func (c *statusCommand) Run(ctx context.Context) error {
-	robot, err := c.follow(ctx)
+	robot, err := c.follow(ctx, protocol.Viewer)
 	if err != nil {
 		return err
 	}

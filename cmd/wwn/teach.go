@@ -22,7 +22,7 @@ func (c *teachCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	robot, err := c.follow(ctx)
+	robot, err := c.follow(ctx, protocol.Teacher)
 	if err != nil {
 		return err
 	}

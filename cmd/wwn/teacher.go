@@ -14,7 +14,7 @@ import (
 
 type teacherCommand struct {
 	Broker session.Address `placeholder:"URL" help:"The robots' MQTT broker, as mqtt://HOST:PORT."`
-	Listen listen.Address  `placeholder:"ADDR" help:"The page's address, as HOST:PORT (default: port 8080, or any free one)."`
+	Listen listen.Address  `placeholder:"ADDR" help:"The page's address, as HOST:PORT (default: port 8080, or the next free one)."`
 	configFlag
 }
 

@@ -24,14 +24,21 @@ func (a Address) Check() error {
 	return nil
 }
 
-// Open listens on the address. The empty one is the usual address if that is free, and otherwise any port on its host.
+// Open listens on the address. The empty one is the usual address if that is free. Otherwise
+// it is the next free port on that host, so that a second robot's links last from one run to the next.
 func (a Address) Open(ctx context.Context, usual Address) (net.Listener, error) {
 	if a == "" {
-		if l, err := usual.Open(ctx, ""); err == nil {
-			return l, nil
+		const neighbours = 10
+		host, first, _ := net.SplitHostPort(string(usual))
+		port, _ := strconv.Atoi(first)
+		for next := range neighbours {
+			if l, err := Address(net.JoinHostPort(host, strconv.Itoa(port+next))).Open(ctx, ""); err == nil {
+				if next > 0 {
+					slog.Info("the usual port is taken", "usual", port, "used", port+next)
+				}
+				return l, nil
+			}
 		}
-		slog.Warn("the usual port is taken, so this run uses another", "usual", usual)
-		host, _, _ := net.SplitHostPort(string(usual))
 		a = Address(net.JoinHostPort(host, "0"))
 	}
 	return new(net.ListenConfig).Listen(ctx, "tcp", string(a))

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"wwn/configs"
+	"wwn/effectors"
+	"wwn/internal/sim"
+	"wwn/sensors"
+)
+
+// body is a robot's camera and head, real or simulated.
+type body struct {
+	feed sensors.Feed
+	head *effectors.Head
+	room *sim.Room // these two are nil unless the camera is simulated
+	rig  *sim.Rig
+}
+
+func checkBody(s configs.Settings) error {
+	if s.Head.Kind == effectors.Simulated && !s.Camera.Source.Is(sensors.Simulated) {
+		return errors.New("the sim head carries only the sim camera: use --camera sim, or --head none")
+	}
+	return s.Check()
+}
+
+func assemble(ctx context.Context, s configs.Settings) (b body, err error) {
+	var servos effectors.Servos
+	b.feed = sensors.NewFeed(s.Camera)
+	if film, simulated := s.Camera.Source.After(sensors.Simulated); simulated {
+		if film == "" {
+			b.room = sim.NewRoom(sim.UsualSeed)
+		} else if cinema, err := sim.NewCinema(ctx, sensors.Source(film)); err == nil {
+			b.room = &cinema.Room
+		} else {
+			return b, err
+		}
+		hardware := sim.Usual(s.Camera.Size())
+		hardware.Mounting = s.Camera.Mounting // the picture comes out as that of an upright camera under these settings would
+		b.rig = sim.NewRig(b.room, hardware, sim.RealTime)
+		b.feed = b.rig
+	}
+	if s.Head.Kind == effectors.Simulated {
+		servos = b.rig
+	} else if s.Head.Kind.IsReal() {
+		servos, err = effectors.Open(s.Head)
+	}
+	b.head = effectors.NewHead(s.Head, servos)
+	return b, err
+}
+
+// describeBody returns the settings that a calibration depends on.
+func describeBody(s configs.Settings) string {
+	h, c := s.Head, s.Camera
+	return fmt.Sprintf("%s on channels %d and %d at %v us a degree; upside down %v, mirrored %v, %v frames a second",
+		h.Kind, h.Pan.Channel, h.Tilt.Channel, h.PerDegree, c.UpsideDown, c.Mirrored, c.Rate)
+}
