@@ -68,7 +68,9 @@ func (r *Robot) carryOut(m protocol.Message) (sight *protocol.Sight, err error) 
 	case protocol.VerbForget:
 		err = r.adopt(a.memory.Snapshot().Without(string(m.Label)))
 	case protocol.VerbFollow:
-		a.lazy = !*m.On
+		if a.lazy = !*m.On; a.goal != "" {
+			a.gaze.Hunt()
+		}
 	case protocol.VerbHead:
 		if err = r.cameraWorks(); err == nil {
 			r.breakOff(errors.New("the owner took the head"))

@@ -47,6 +47,9 @@ func TestErrorsGiveTheLineAndKey(t *testing.T) {
 		"\nhead.pan.min = -200":                    "line 2: head.pan.min: -200 is too low: the least is -135",
 		"\n\nhead = { kind = 'owl' }":              `line 3: head.kind: "owl" is not one of: none, sim`,
 		"\n[head]\ntilt.channel = 0":               "line 2: head: pan and tilt have the same channel",
+		"# 45\xb0":                                 "line 1: the file is not UTF-8",
+		"\nid = “a”":                               "curly quotes",
+		`camera.source = "C:\Users"`:               "Windows path",
 		"[camera]\nwidth = '640'":                  "line 2: camera.width: it cannot be a TOML string",
 		"[brain.fixed]\nfields = [7,\n 1]":         "line 2: brain.fixed.fields: 1 is too low",
 		"\n[brain.fixed]\nside = 30":               "line 2: brain.fixed: side is 30",
@@ -90,15 +93,16 @@ func TestAKitsPresetLiesUnderTheFile(t *testing.T) {
 	s, err := read(t, "[head]\nkind = 'waveshare'\nspeed = 100\ntilt.max = 10")
 	require.NoError(t, err)
 	require.Equal(t, []any{1, 1000.0, 10.0, 100.0}, []any{s.Head.Pan.Channel, float64(s.Head.Tilt.Home), float64(s.Head.Tilt.Max), float64(s.Head.Speed)})
+	require.Equal(t, []string{"head.tilt.max"}, s.OwnWiring())
 	s.UseKit("pimoroni")
 	require.Equal(t, []any{0x15, 45.0}, []any{s.Head.Address, float64(s.Head.Tilt.Max)}, "what was said of one kit is not for another")
-	require.Equal(t, "Pimoroni Pan-Tilt HAT", KitTitle("pimoroni"))
+	require.Equal(t, "Pimoroni Pan-Tilt HAT, with pan on servo 1 and tilt on 2", KitTitle("pimoroni"))
 }
 
 func TestAnEditKeepsTheRestOfTheFile(t *testing.T) {
 	for before, after := range map[string]string{
 		"id = 'a'":                              "id = 'a'\n[camera]\nmirrored = true\n",
-		"[camera] # mine\r\nrate = 15\r\n":      "[camera] # mine\r\nmirrored = true\nrate = 15\r\n",
+		"[camera] # mine\r\nrate = 15\r\n":      "[camera] # mine\r\nmirrored = true\r\nrate = 15\r\n",
 		"[camera]":                              "[camera]\nmirrored = true\n",
 		"[Camera]\nmirrored =  false # why\n":   "[Camera]\nmirrored =  true # why\n",
 		"camera = { mirrored = false, rate=9 }": "camera = { mirrored = true, rate=9 }",

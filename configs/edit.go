@@ -20,6 +20,10 @@ func Edit(text []byte, name, value string) ([]byte, error) {
 		table, last = name[:dot], name[dot+1:]
 	}
 	keys, line := keysOf(text), last+" = "+value+"\n"
+	if crlf := []byte("\r\n"); bytes.Contains(text, crlf) {
+		edited, err := Edit(bytes.ReplaceAll(text, crlf, []byte("\n")), name, value)
+		return bytes.ReplaceAll(edited, []byte("\n"), crlf), err
+	}
 	find := func(name string) int {
 		return slices.IndexFunc(keys, func(k key) bool { return strings.EqualFold(k.name, name) })
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -100,7 +101,9 @@ func explain(path string, text []byte, err error) error {
 	line, _ := bad.Position()
 	name, reason := strings.Join(bad.Key(), "."), strings.TrimPrefix(bad.Error(), "toml: ")
 	if given, _, mismatch := strings.Cut(reason, " into "); mismatch {
-		reason = "it cannot be a" + strings.TrimPrefix(given, "cannot decode") + ": text goes in quotes, and numbers, true and false do not"
+		reason = "it cannot be a" + strings.TrimPrefix(given, "cannot decode") + ": text goes in quotes, as does a camera's number, and other numbers, true and false do not"
+	} else if hint := hintFor(bytes.Split(text, []byte("\n"))[line-1]); hint != "" {
+		reason = hint
 	} else if name == "" {
 		reason = "this is not TOML, in which text goes in quotes: " + reason
 	}
@@ -110,6 +113,19 @@ func explain(path string, text []byte, err error) error {
 		}
 	}
 	return located(path, line, name, reason)
+}
+
+// hintFor names what editors and Windows do to a line that is then not TOML.
+func hintFor(line []byte) string {
+	switch {
+	case !utf8.Valid(line):
+		return "the file is not UTF-8: save it with that encoding"
+	case bytes.ContainsAny(line, "“”‘’−–\u00a0"):
+		return "an editor has put in curly quotes, a long dash or a hard space: type the plain ones"
+	case bytes.ContainsRune(line, '\\'):
+		return "a backslash is special between double quotes: put a Windows path in single ones"
+	}
+	return ""
 }
 
 type key struct {

@@ -2,6 +2,7 @@ package configs
 
 import (
 	"embed"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -24,6 +25,16 @@ func preset(kit effectors.Kind) []byte {
 func KitTitle(kit effectors.Kind) string {
 	title, _, _ := strings.Cut(string(preset(kit)), "\n")
 	return strings.TrimPrefix(title, "# ")
+}
+
+// OwnWiring returns the keys in the settings file that override a kit's preset.
+func (s *Settings) OwnWiring() (names []string) {
+	for _, k := range keysOf(s.text) {
+		if name, ok := strings.CutPrefix(strings.ToLower(k.name), "head."); ok && !slices.Contains([]string{"kind", "speed", "acceleration", "search", "pan", "tilt"}, name) {
+			names = append(names, k.name)
+		}
+	}
+	return names
 }
 
 // UseKit makes the head the given kit: its preset, under what the settings file says of the head.

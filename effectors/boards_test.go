@@ -1,6 +1,7 @@
 package effectors
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -104,7 +105,12 @@ func TestI2CFaultsAreRetriedAndExplained(t *testing.T) {
 		requirePulses(t, board, s, 1511, 1500)
 
 		board.reset() // as a dip in its supply does
-		require.NoError(t, live(head, scene.Pose{Pan: 1}, 3*time.Second))
+		for err := error(nil); !errors.Is(err, errReset); err = live(head, scene.Pose{Pan: 1}, frame) {
+			require.Less(t, head.turned, 10*time.Second)
+		}
+		require.NoError(t, live(head, scene.Pose{Pan: 1}, wakeEach+2*frame))
+		requirePulses(t, board, s, 1511, 0)
+		require.NoError(t, live(head, scene.Pose{Pan: 1}, time.Second))
 		requirePulses(t, board, s, 1511, 1500)
 	})
 }

@@ -57,6 +57,11 @@ func (c *connection) ReadByteData(register uint8) (value uint8, err error) {
 	return value, err
 }
 
+func (c *connection) ReadWordData(register uint8) (value uint16, err error) {
+	err = c.transfer(func() { value = uint16(c.chip.read(register)) | uint16(c.chip.read(register+1))<<8 })
+	return value, err
+}
+
 // fakePCA9685 behaves as sections 7.3.1 to 7.3.5 of the data sheet say. It shares no constant with the driver.
 type fakePCA9685 struct {
 	megahertz float64

@@ -20,8 +20,8 @@ type Servos interface {
 }
 
 const (
-	// longestStep caps the time that one move may claim, so that a pause does not buy a lunge.
-	longestStep = 150 * time.Millisecond
+	// longestStep is the most time that one move may claim. After a longer pause the head sets off from rest, and does not lunge.
+	longestStep = 250 * time.Millisecond
 	// wakeEach is the time that a servo gets to itself for its first pulse. That
 	// moves it at full speed from wherever it lay, and two at once can brown out a Pi.
 	wakeEach = 400 * time.Millisecond
@@ -45,6 +45,7 @@ type Head struct {
 	speeds  [2]Microseconds // a second
 	awake   int             // how many of them are powered
 	used    bool            // the servos have been spoken to
+	pulsed  bool            // and have answered
 	trouble error           // from the last time
 	// When it was last turned, last sent both pulses, and last woke a servo.
 	turned, refreshed, woke time.Duration
@@ -80,8 +81,11 @@ func (h *Head) Halt() error {
 		time.Sleep(parkStep)
 	}
 	time.Sleep(parkSettle)
-	h.awake, h.used = 0, false
-	return h.servos.Release(h.settings.Pan.Channel, h.settings.Tilt.Channel)
+	err := h.servos.Release(h.settings.Pan.Channel, h.settings.Tilt.Channel)
+	if h.awake, h.used = 0, false; !h.pulsed { // the board's absence has been reported, and nothing is left running
+		return nil
+	}
+	return err
 }
 
 // Moves reports whether the head has servos.
@@ -119,7 +123,10 @@ func (h *Head) Turn(towards scene.Pose, now time.Duration) error {
 	if h.servos == nil || h.used && now <= h.turned {
 		return h.trouble
 	}
-	over := min(now-h.turned, longestStep)
+	over := now - h.turned
+	if over > longestStep {
+		over, h.speeds = parkStep, [2]Microseconds{}
+	}
 	if h.turned = now; !h.Ready() {
 		h.wake()
 		return h.trouble
@@ -159,6 +166,6 @@ func (h *Head) send(i int, pulse Microseconds) (ok bool) {
 		h.awake, h.woke, h.speeds = 0, h.turned, [2]Microseconds{}
 		return false
 	}
-	h.pulses[i] = pulse
+	h.pulses[i], h.pulsed = pulse, true
 	return true
 }

@@ -69,6 +69,8 @@ func TestItSpeedsUpGentlyAndTakesSubDegreeSteps(t *testing.T) {
 		pans = append(pans, float64(head.Pose().Pan))
 	}
 	require.InDeltaSlice(t, []float64{3.37, 9.9, 17.82, 25.74}, pans, 0.01)
+	require.NoError(t, head.Turn(scene.Pose{Pan: 60}, head.turned+time.Second))
+	require.InDelta(t, 25.74+1.2, float64(head.Pose().Pan), 0.01, "after a pause")
 }
 
 func TestItWakesOneServoAtATimeAndParksBeforeItLetsGo(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 type Chip interface {
 	Write(data []byte) (int, error)
 	ReadByteData(register uint8) (uint8, error)
+	ReadWordData(register uint8) (uint16, error)
 	WriteByteData(register, value uint8) error
 	WriteWordData(register uint8, value uint16) error
 	Close() error
@@ -25,6 +26,9 @@ const (
 // ErrNoI2C is the cause of a failure on a machine whose I2C bus is switched off.
 var ErrNoI2C = errors.New("I2C is switched off: run  sudo raspi-config nonint do_i2c 0")
 
+// errReset makes the head wake its servos one at a time again, since both at once is what dips a supply.
+var errReset = errors.New("the servo board has been reset: check the servos' power")
+
 // i2cBoard is what the boards on I2C share.
 type i2cBoard struct {
 	dial     func(bus, address int) (Chip, error)
@@ -35,9 +39,11 @@ type i2cBoard struct {
 // try does one transfer. After a failure it hangs up, since gobot never opens a bus again that once failed to open.
 func (b *i2cBoard) try(transfer func() error) (err error) {
 	if b.chip == nil {
-		if b.chip, err = b.dial(b.settings.Bus, b.settings.Address); err != nil {
+		chip, err := b.dial(b.settings.Bus, b.settings.Address)
+		if err != nil {
 			return err
 		}
+		b.chip = chip
 	}
 	if err = transfer(); err != nil {
 		_, b.chip = b.chip.Close(), nil
@@ -62,6 +68,8 @@ func (b *i2cBoard) retry(transfer func() error) (err error) {
 		switch err = b.try(transfer); {
 		case err == nil:
 			return nil
+		case errors.Is(err, errReset):
+			return err
 		case errors.Is(err, fs.ErrNotExist):
 			return ErrNoI2C
 		case errors.Is(err, fs.ErrPermission):

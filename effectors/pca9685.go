@@ -30,6 +30,7 @@ type pca9685 struct {
 	i2cBoard
 	prescale uint8
 	checked  time.Time // when it was last seen to be set up
+	running  bool      // it has been set up, and not been reset since
 }
 
 func newPCA9685(b i2cBoard) *pca9685 {
@@ -61,6 +62,10 @@ func (p *pca9685) setUp() error {
 		return err
 	}
 	if mode&(pcaSleep|pcaIncrement) != pcaIncrement || prescale != p.prescale {
+		if p.running {
+			p.running = false
+			return errReset
+		}
 		// Our channels go off first: what another program left in them would mean other pulses at this rate.
 		for _, w := range [...][2]uint8{
 			{offRegister(p.settings.Pan.Channel), pcaFullOff}, {offRegister(p.settings.Tilt.Channel), pcaFullOff},
@@ -72,7 +77,7 @@ func (p *pca9685) setUp() error {
 		}
 		time.Sleep(pcaWaking)
 	}
-	p.checked = time.Now()
+	p.checked, p.running = time.Now(), true
 	return nil
 }
 

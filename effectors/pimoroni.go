@@ -16,44 +16,62 @@ const (
 // pimoroni is that HAT, which has a controller of its own.
 type pimoroni struct {
 	i2cBoard
-	powered uint8     // the config register
-	told    time.Time // when that was last written
+	powered uint8 // the config register
 	words   [2]uint16
+	checked time.Time // when it was last seen to hold them
 }
 
 func (p *pimoroni) Pulse(channel int, length Microseconds) error {
-	p.words[channel] = uint16(math.Round(float64(min(max(length, hatShortest), hatLongest))))
-	if p.powered>>channel&1 != 0 && time.Since(p.told) < refreshEvery/2 {
-		return p.send(channel)
+	register, word := uint8(hatServo0+2*channel), uint16(math.Round(float64(min(max(length, hatShortest), hatLongest))))
+	err := p.retry(func() error {
+		if err := p.check(); err != nil {
+			return err
+		}
+		if err := p.chip.WriteWordData(register, word); err != nil {
+			return err
+		}
+		p.words[channel] = word
+		if !p.checked.IsZero() && p.powered>>channel&1 != 0 {
+			return nil
+		}
+		return p.power(p.powered | 1<<channel)
+	})
+	if err != nil {
+		p.powered = 0
 	}
-	// A reset would go unnoticed, so now and then it is told everything: the pulses first, so that it powers no servo without one.
-	servos := p.powered | 1<<channel
-	for channel := range p.words {
-		if servos>>channel&1 != 0 {
-			if err := p.send(channel); err != nil {
+	return err
+}
+
+// check reads the pulses back now and then, since a dip in its supply resets the HAT without a word.
+func (p *pimoroni) check() error {
+	if time.Since(p.checked) < refreshEvery/2 {
+		return nil
+	}
+	for channel, sent := range p.words {
+		if p.powered>>channel&1 != 0 {
+			if held, err := p.chip.ReadWordData(uint8(hatServo0 + 2*channel)); err != nil {
 				return err
+			} else if held != sent {
+				return errReset
 			}
 		}
 	}
-	return p.power(servos)
+	p.checked = time.Time{} // so that it is told again which servos to power
+	return nil
 }
 
-func (p *pimoroni) send(channel int) error {
-	err := p.retry(func() error { return p.chip.WriteWordData(uint8(hatServo0+2*channel), p.words[channel]) })
-	if err != nil {
-		p.powered = 0 // so that the servos wake one at a time again
+func (p *pimoroni) power(servos uint8) error {
+	err := p.chip.WriteByteData(hatConfig, servos)
+	if err == nil {
+		p.powered, p.checked = servos, time.Now()
 	}
 	return err
 }
 
 func (p *pimoroni) Release(channels ...int) error {
+	left := p.powered
 	for _, channel := range channels {
-		p.powered &^= 1 << channel
+		left &^= 1 << channel
 	}
-	return p.power(p.powered)
-}
-
-func (p *pimoroni) power(servos uint8) error {
-	p.powered, p.told = servos, time.Now()
-	return p.retry(func() error { return p.chip.WriteByteData(hatConfig, servos) })
+	return p.retry(func() error { return p.power(left) })
 }

@@ -21,9 +21,10 @@ var ErrNoPWM = errors.New("the Pi's PWM is switched off: add  " + PWMOverlay + "
 
 // pwm is the Pi's own hardware PWM.
 type pwm struct {
-	class string // the kernel's folder of PWM chips
-	open  func(chip string, channel int) gobot.PWMPinner
-	pins  [2]gobot.PWMPinner // those that are running
+	class  string // the kernel's folder of PWM chips
+	open   func(chip string, channel int) gobot.PWMPinner
+	pins   [2]gobot.PWMPinner // those that are running
+	denied bool               // so waiting is no use
 }
 
 // chip finds the block that reaches the header by its address, since its number
@@ -44,7 +45,13 @@ func (p *pwm) Pulse(channel int, length Microseconds) (err error) {
 		err = pin.SetDutyCycle(nanoseconds)
 	} else if pin, err = p.export(channel); err == nil {
 		// The kernel wants a period before a duty cycle, and nothing may run before both are right.
-		if err = pin.SetPeriod(uint32(time.Second / pulseRate)); err == nil {
+		const period, tries = uint32(time.Second / pulseRate), 10
+		err = pin.SetPeriod(period)
+		for try := 1; try < tries && isDenied(err) && !p.denied; try++ { // udev hands a new channel to the gpio group a moment late
+			time.Sleep(100 * time.Millisecond)
+			err = pin.SetPeriod(period)
+		}
+		if p.denied = isDenied(err); err == nil {
 			err = pin.SetDutyCycle(nanoseconds)
 		}
 		if err == nil {
@@ -91,8 +98,13 @@ func (p *pwm) Probe() error {
 	return export.Close()
 }
 
+// isDenied goes by the words, which are all that gobot passes on.
+func isDenied(err error) bool {
+	return err != nil && strings.Contains(err.Error(), fs.ErrPermission.Error())
+}
+
 func explainPWM(err error) error {
-	if errors.Is(err, fs.ErrPermission) || err != nil && strings.Contains(err.Error(), fs.ErrPermission.Error()) { // gobot passes on only the words
+	if isDenied(err) {
 		return fmt.Errorf("this user may not use the Pi's PWM: add it to the gpio group (%w)", err)
 	}
 	return err

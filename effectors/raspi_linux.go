@@ -6,6 +6,14 @@ import (
 	"gobot.io/x/gobot/v2/system"
 )
 
+// piChip closes its adaptor, since closing one of gobot's connections leaves the bus open.
+type piChip struct {
+	Chip
+	pi *raspi.Adaptor
+}
+
+func (c piChip) Close() error { return c.pi.Finalize() }
+
 // Open returns the servos of a kit on this Raspberry Pi.
 func Open(s Settings) (Hardware, error) {
 	return Platform{
@@ -14,7 +22,8 @@ func Open(s Settings) (Hardware, error) {
 			if err := pi.Connect(); err != nil {
 				return nil, err
 			}
-			return pi.GetI2cConnection(address, bus)
+			chip, err := pi.GetI2cConnection(address, bus)
+			return piChip{chip, pi}, err
 		},
 		PWMClass: "/sys/class/pwm",
 		// The adaptor's own pins are always on pwmchip0, which is not the header's on every kernel.

@@ -50,11 +50,25 @@ func newLinkage(s Settings, w Wiring) linkage {
 	}
 	// Swapped plugs look just like a camera on its side, so it is not known which
 	// servo has which limits. Both keep to the pulses that both allow.
-	if both := (span{least: max(l.spans[0].least, l.spans[1].least), most: min(l.spans[0].most, l.spans[1].most)}); w.Swapped && both.least < both.most {
-		both.home = ((both.least + both.most) / 2).rounded()
-		l.spans = [2]span{both, both}
+	if both := l.shared(); w.Swapped {
+		for i, own := range l.spans {
+			if l.spans[i] = both; both.least >= both.most { // there are none
+				l.spans[i] = span{own.home, own.home, own.home}
+			}
+		}
 	}
 	return l
+}
+
+func (l linkage) shared() span {
+	least, most := max(l.spans[0].least, l.spans[1].least), min(l.spans[0].most, l.spans[1].most)
+	return span{least, ((least + most) / 2).rounded(), most}
+}
+
+// MaySwap reports whether the servos have any travel in common, which is all that they get when swapped.
+func (s Settings) MaySwap() bool {
+	both := newLinkage(s, Wiring{}).shared()
+	return both.least < both.most
 }
 
 func (l linkage) gain(axis int) Microseconds {

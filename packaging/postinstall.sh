@@ -11,4 +11,4 @@ if [ -d /run/systemd/system ]; then
   systemctl daemon-reload
   systemctl try-restart wwn.service
 fi
-[ -e /etc/wwn/wwn.toml ] || echo "Now run: sudo wwn setup"
+[ -e /etc/systemd/system/multi-user.target.wants/wwn.service ] || echo "Now run: sudo wwn setup"

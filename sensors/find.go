@@ -21,7 +21,7 @@ func find(ctx context.Context) (Source, error) {
 		return Source(usb[0]), nil
 	}
 	if errors.Is(err, errNoRpicam) {
-		return "", fmt.Errorf("none found: plug in a USB camera, or name a file or stream with --camera; %w", err)
+		return "", fmt.Errorf("none found: plug in a USB camera, or give a file or stream as camera.source; %w", err)
 	}
 	return "", errors.Join(errors.New("none found: plug in a USB camera, or switch off and "+checkRibbon), err)
 }

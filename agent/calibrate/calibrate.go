@@ -30,9 +30,12 @@ const axisTakes = settle + time.Duration(len(swing))*eachMove
 type Run struct {
 	head    *effectors.Head
 	wiring  effectors.Wiring
+	maySwap bool
+	last    time.Duration // when it was last stepped
 	aspect  float64
 	began   time.Duration
 	begun   bool
+	broken  bool // by a pause in the frames
 	records [2]record
 }
 
@@ -49,19 +52,25 @@ type sample struct {
 }
 
 // Begin returns a run on a head, which it only asks where it is.
-func Begin(head *effectors.Head) *Run { return &Run{head: head, wiring: head.Wiring()} }
+func Begin(head *effectors.Head) *Run {
+	return &Run{head: head, wiring: head.Wiring(), maySwap: head.Settings().MaySwap()}
+}
 
 // Step takes in a frame, has turn move the head, and reports whether the run is over.
 func (r *Run) Step(f *scene.Frame, now time.Duration, turn func(scene.Pose) error) (over bool, err error) {
 	if !r.begun {
-		r.aspect, r.began = f.Aspect(), now
+		r.aspect, r.began, r.last = f.Aspect(), now, now
 		r.begun = r.head.Ready() && r.head.Pose() == scene.Pose{}
 		return false, turn(scene.Pose{})
 	}
+	if r.broken = now-r.last > eachMove; r.broken {
+		return true, nil
+	}
+	r.last = now
 	// The picture is behind the orders, so each axis is watched through the wait before the next.
 	since := now - r.began
 	watched := int((since - settle + eachMove/4) / axisTakes)
-	if watched == len(r.records) {
+	if watched >= len(r.records) {
 		return true, nil
 	}
 	if record := &r.records[watched]; since >= settle-eachMove/4 && (len(record.frames) == 0 || f.Taken-record.frames[len(record.frames)-1].taken >= time.Second/mostFrames) {

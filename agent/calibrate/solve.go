@@ -15,8 +15,8 @@ const (
 	leastDetail = 0.8  // of a thumbnail, under which it shows only noise and shading
 	leastShift  = 0.01 // of the frame, for a servo that moves at all
 	mostAskew   = 0.5  // shift across a servo's line, over that along it
-	// mostUnexplained is the share of the shifts that may be left over. A good run leaves a hundredth of that.
-	mostUnexplained = 0.1
+	// mostUnexplained is the share of the shifts that may be left over. A good run leaves a tenth of that, and a servo that meets a stop more.
+	mostUnexplained = 0.015
 	leastFrames     = 20
 )
 
@@ -24,6 +24,9 @@ var axisNames = [...]string{"pan", "tilt"}
 
 // Solve returns what a finished run has measured, or why it has measured nothing. It takes too long for a frame to wait.
 func (r *Run) Solve() (c gaze.Calibration, err error) {
+	if r.broken {
+		return c, errors.New("the camera's frames paused: try again")
+	}
 	var traces []trace
 	var moves []int // the picture's axis for each trace
 	var wrong effectors.Wiring
@@ -42,6 +45,8 @@ func (r *Run) Solve() (c gaze.Calibration, err error) {
 		return c, errors.New("neither servo has any travel: check min and max under [head.pan] and [head.tilt]")
 	case len(moves) == 2 && moves[0] == moves[1]:
 		return c, errors.New("both servos moved the picture the same way: check that the head is assembled as its maker shows")
+	case r.wiring.Then(wrong).Swapped && !r.maySwap:
+		return c, errors.New("pan and tilt are swapped: swap their plugs, and check that the camera is not on its side")
 	}
 	c = gaze.Guess
 	var fits []fit
@@ -49,7 +54,7 @@ func (r *Run) Solve() (c gaze.Calibration, err error) {
 	var spans [2]float64 // of the frame, at a focal length of 1
 	for i, f := range fits {
 		if !(f.unexplained <= mostUnexplained) {
-			return c, fmt.Errorf("the picture did not keep time with the head: stand the robot firmly, face it to a still scene, and check the servos' power; a camera more than %v s behind cannot be followed with", gaze.LongestLatency)
+			return c, fmt.Errorf("the picture did not keep time with the head: stand the robot firmly, face it to a still scene, and check the servos' power and that nothing stops them; a camera more than %v s behind cannot be followed with", gaze.LongestLatency)
 		}
 		wrong.Reversed[moves[i]], c.Slack[moves[i]] = f.gain < 0, scene.Degrees(scene.Round(float64(f.slack)))
 		spans[moves[i]] = span(math.Abs(f.gain))
@@ -101,7 +106,7 @@ func (r record) trace(name string) (t trace, along int, err error) {
 	case usual(along) < leastShift:
 		err = fmt.Errorf("the %s servo did not move the picture: check its plug, its channel and the servos' power, and that the camera is on the head", name)
 	case usual(1-along) > mostAskew*usual(along):
-		err = fmt.Errorf("the %s servo moved the picture on a slant: mount the camera level, and face it to a still scene with detail", name)
+		err = fmt.Errorf("the picture moved on a slant while %s was tried: face the camera to a still scene with detail, and mount it level", name)
 	}
 	return trace{r.orders, shifts[along]}, along, err
 }

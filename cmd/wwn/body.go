@@ -23,6 +23,9 @@ func checkBody(s configs.Settings) error {
 	if s.Head.Kind == effectors.Simulated && !s.Camera.Source.Is(sensors.Simulated) {
 		return errors.New("the sim head carries only the sim camera: use --camera sim, or --head none")
 	}
+	if own := s.OwnWiring(); len(own) > 0 && s.Head.Kind == effectors.None {
+		warn("%s is set, but no servo moves until head.kind names the kit", own[0])
+	}
 	return s.Check()
 }
 
@@ -54,6 +57,6 @@ func assemble(ctx context.Context, s configs.Settings) (b body, err error) {
 // describeBody returns the settings that a calibration depends on.
 func describeBody(s configs.Settings) string {
 	h, c := s.Head, s.Camera
-	return fmt.Sprintf("%s on channels %d and %d at %v us a degree; upside down %v, mirrored %v, %v frames a second",
-		h.Kind, h.Pan.Channel, h.Tilt.Channel, h.PerDegree, c.UpsideDown, c.Mirrored, c.Rate)
+	return fmt.Sprintf("%s on channels %d and %d (moving: %v, %v) at %v us a degree and %v MHz; upside down %v, mirrored %v, %v frames a second",
+		h.Kind, h.Pan.Channel, h.Tilt.Channel, h.Pan.Min != h.Pan.Max, h.Tilt.Min != h.Tilt.Max, h.PerDegree, h.Oscillator, c.UpsideDown, c.Mirrored, c.Rate)
 }

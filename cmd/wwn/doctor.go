@@ -19,12 +19,15 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := checkBody(s); err != nil {
+		return err
+	}
 	secrets, err := pairingFile(s.ID)
 	if err != nil {
 		return err
 	}
 	record, _ := pairing.Read(secrets)
-	p := doctor.Patient{Settings: s, Folders: []string{filepath.Dir(secrets)}, Broker: record.Broker, IsService: c.Config == service.Settings}
+	p := doctor.Patient{Settings: s, Folders: []string{filepath.Dir(secrets)}, Broker: record.Broker, IsService: service.IsMe()}
 	if s.Brain.File != "" {
 		p.Folders = append(p.Folders, filepath.Dir(s.Brain.File))
 	}

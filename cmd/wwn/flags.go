@@ -47,7 +47,7 @@ func (f *robotFlags) settings() (s configs.Settings, err error) {
 	s = configs.Defaults()
 	if f.Config == "" && f.ID == "" && f.Broker == "" && service.IsSetUp() {
 		if os.Geteuid() != 0 {
-			return s, errors.New("this machine's robot is a service: use sudo for it, or name another with --id")
+			return s, errors.New("this machine's robot is a service: use sudo for it, or say which other is meant")
 		}
 		f.Config = service.Settings
 	}

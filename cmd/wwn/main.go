@@ -33,15 +33,26 @@ func main() {
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
 	slog.SetLogLoggerLevel(slog.LevelDebug) // gobot narrates every step through the log package
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, hangUp())
 	context.AfterFunc(ctx, stop)   // so that a second signal kills
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe is an error like any other, after which the brain is still saved
 	if len(os.Args) == 1 || os.Args[1] == "help" {
 		os.Args = append(slices.Delete(os.Args, 1, min(len(os.Args), 2)), "--help")
 	}
+	if os.Args[1] == "--version" {
+		os.Args[1] = "version"
+	}
 	command := kong.Parse(&cli{}, kong.Name("wwn"), kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Description("A camera robot that learns what you show it, finds it again, and follows it."))
 	command.FatalIfErrorf(command.Run())
+}
+
+// hangUp returns the signal of a dropped terminal, or a stand-in for it under nohup.
+func hangUp() os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return syscall.SIGTERM
+	}
+	return syscall.SIGHUP
 }
 
 func warn(format string, args ...any) { fmt.Fprintf(os.Stderr, "wwn: warning: "+format+"\n", args...) }

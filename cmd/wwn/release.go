@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 
 	"wwn/effectors"
 )
@@ -12,13 +13,21 @@ type releaseCommand struct {
 }
 
 func (c *releaseCommand) Run() error {
-	s, err := (&robotFlags{configFlag: c.configFlag}).settings()
+	flags := robotFlags{configFlag: c.configFlag}
+	if c.Head != "" {
+		flags.ID = "robot" // any, so that the service is not meant
+	}
+	s, err := flags.settings()
 	if err != nil {
 		return err
 	}
 	s.UseKit(cmp.Or(c.Head, s.Head.Kind))
-	if err := s.Check(); err != nil || !s.Head.Kind.IsReal() {
+	if err := s.Check(); err != nil {
 		return err
+	} else if !s.Head.Kind.IsReal() && flags.Config == "" {
+		return errors.New("name the kit whose servos are to be released, with --head or --config")
+	} else if !s.Head.Kind.IsReal() {
+		return nil
 	}
 	servos, err := effectors.Open(s.Head)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"wwn/configs"
 	"wwn/internal/pairing"
+	"wwn/internal/service"
 	"wwn/teacher/client"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
@@ -32,7 +33,9 @@ func follow(ctx context.Context, s configs.Settings, role protocol.Role) (*clien
 		}
 		record, _ := pairing.Read(path)
 		host, port, err := net.SplitHostPort(record.Broker)
-		if err != nil {
+		if err != nil && service.IsMe() {
+			return nil, errors.New("the service has not started: run  sudo wwn setup  or read  journalctl -u wwn")
+		} else if err != nil {
 			return nil, fmt.Errorf("no robot called %q has run here on its built-in broker: start it with wwn run, or name another with --id (the demo's is demo), or its broker with --broker", string(s.ID))
 		}
 		robot, err := client.Follow(ctx, session.Local(host, port, record.Secrets[role]), s.ID)

@@ -87,9 +87,12 @@ func (c *setupCommand) interview(ctx context.Context, s configs.Settings, text [
 			kits = append(kits, prompt.Choice{Word: string(k), Meaning: configs.KitTitle(k)})
 		}
 		kits = append(kits, prompt.Choice{Word: string(effectors.None), Meaning: "A camera that does not move"})
-		if kit, err = c.asker.Choose(ctx, "Which pan/tilt kit is it? Its servos will move, so keep fingers and ribbon clear.", kits, usual); err != nil {
+		if kit, err = c.asker.Choose(ctx, "Which pan/tilt kit is it? Its servos will move, so check their plugs, and keep fingers and ribbon clear.", kits, usual); err != nil {
 			return nil, err
 		}
+	}
+	if own, to := s.OwnWiring(), effectors.Kind(kit); len(own) > 0 && to.IsReal() && to != s.Head.Kind {
+		return nil, fmt.Errorf("%s sets %s, which may be wrong for another kit: take that out, or change head.kind there yourself", service.Settings, strings.Join(own, ", "))
 	}
 	bit := map[bool]int{true: 1}
 	usual = mountings[bit[s.Camera.UpsideDown]+2*bit[s.Camera.Mirrored]].Word

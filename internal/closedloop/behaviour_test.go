@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"wwn/effectors"
 	"wwn/internal/sim"
 	"wwn/scene"
 	"wwn/sensors"
@@ -29,6 +30,30 @@ func TestCalibrationRefusesToGuess(t *testing.T) {
 		_, _, err := l.calibrate()
 		require.ErrorContains(t, err, cause)
 	}
+}
+
+type stopped struct{ effectors.Servos }
+
+func (s stopped) Pulse(channel int, length effectors.Microseconds) error {
+	return s.Servos.Pulse(channel, min(length, 1533))
+}
+
+func TestCalibrationNoticesAStopAndAPause(t *testing.T) {
+	l := newLoop(t, room, half)
+	l.servos.Servos = stopped{l.rig}
+	_, _, err := l.calibrate()
+	require.ErrorContains(t, err, "nothing stops them")
+
+	l = newLoop(t, room, half)
+	step := l.step
+	l.step = func() {
+		for i := 0; l.number == 300 && i < 7*sim.Rate; i++ {
+			l.rig.Skip(l.frame)
+		}
+		step()
+	}
+	_, _, err = l.calibrate()
+	require.ErrorContains(t, err, "paused")
 }
 
 func TestCalibrationAmongMovingThingsAndAgain(t *testing.T) {

@@ -127,10 +127,11 @@ func (p *Patient) camera(ctx context.Context) (string, error) {
 func (p *Patient) head(context.Context) (string, error) {
 	kit := cmp.Or(effectors.Kind(p.health.Kit), p.Settings.Head.Kind)
 	if kit == effectors.None {
-		return "no kit is named, so no servo moves", nil
-	} else if p.Robot != nil || !kit.IsReal() { // a running robot tries its board every second
+		return "no kit is named, so no servo moves: on a Pi, sudo wwn setup names one", nil
+	} else if !kit.IsReal() {
 		return string(kit), nil
 	}
+	p.Settings.UseKit(kit)
 	board, err := effectors.Open(p.Settings.Head)
 	if err == nil {
 		err = board.Probe()
@@ -146,7 +147,7 @@ func (p *Patient) broker(ctx context.Context) (string, error) {
 	if outside == "" && p.Robot != nil {
 		return "the built-in one, on " + p.Broker, nil
 	} else if outside == "" {
-		return "the built-in one, on port 1883 or the next that is free", nil
+		return "the built-in one, on " + cmp.Or(string(p.Settings.Teacher.BrokerListen), "port 1883 or the next that is free"), nil
 	}
 	probe, err := client.Dial(outside, "", client.Handlers{})
 	if err == nil {

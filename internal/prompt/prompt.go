@@ -57,6 +57,7 @@ func (a *Asker) Choose(ctx context.Context, question string, choices []Choice, u
 					return c.Word, nil
 				}
 			}
+			fmt.Fprintln(a.out, "Type one of those numbers or words.")
 		}
 	}
 }

@@ -20,6 +20,9 @@ func identity() (uid, gid int, groups []int, err error) {
 	return number(u.Uid), number(u.Gid), groups, err
 }
 
+// IsMe reports whether this process has the service's files.
+func IsMe() bool { return os.Getenv("XDG_CONFIG_HOME") == home }
+
 // Become makes this process, which is root's, the service's user for good. It then
 // finds the service's files, leaves none that the service cannot read, and meets the permissions that it meets.
 func Become() error {

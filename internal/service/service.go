@@ -42,6 +42,9 @@ func CheckInstalled(ctx context.Context) error {
 	if os.Geteuid() != 0 {
 		return errors.New("setup changes the system: run  sudo wwn setup")
 	}
+	if _, err := exec.LookPath("systemctl"); err != nil {
+		return errors.New("setup needs systemd: without it, use wwn run")
+	}
 	if err := run(ctx, "systemctl", "cat", unit); err != nil {
 		return fmt.Errorf("the service is not installed: install the package, or run  sudo make install  (%w)", err)
 	}

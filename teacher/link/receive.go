@@ -35,7 +35,7 @@ func (l *Link) receive(_ mqtt.Client, in mqtt.Message) {
 	m, rule := Message{Message: parsed}, protocol.Rules[verb]
 	switch {
 	case rule.Role == protocol.Owner && !l.OwnerCommands:
-		err = errors.New("the owner's commands do not act on this broker: the owner can allow it with --allow-owner")
+		err = errors.New("the owner's commands do not act on this broker: the owner can allow it by starting the robot with --allow-owner, or teacher.allow_owner = true in its settings")
 	case rule.Pictures && !l.Pictures:
 		err = errors.New("pictures are not sent to this broker: the owner can allow it with --share-pictures")
 	case err != nil:
