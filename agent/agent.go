@@ -20,7 +20,9 @@ import (
 // then Act. Hear may also come after Act. It is not safe for concurrent use.
 type Agent struct {
 	memory   *store.Memory
-	revision int64 // counts the changes to memory
+	revision int64 // counts the changes to memory that teachers make
+	musings  int64 // and those that the brain makes by itself
+	unused   []protocol.Thing
 	gaze     *gaze.Gaze
 	history  history
 
@@ -103,7 +105,7 @@ func (a *Agent) see(s brain.Supervision) error {
 		return err
 	}
 	a.shift, a.looked = scene.Point{}, true
-	a.sight = protocol.Sight{Frame: p.Frame, Label: protocol.Label(p.Label), Box: p.Box, Confidence: scene.Round(p.Confidence), Pose: now.sight.Pose}
+	a.sight = protocol.Sight{Frame: p.Frame, Thing: told(p.Thing), Others: a.others(p.Others), Pose: now.sight.Pose}
 	if !now.told { // a teacher who names this frame means what was said of it
 		now.sight = a.sight
 	}
@@ -114,8 +116,36 @@ func (a *Agent) see(s brain.Supervision) error {
 	return nil
 }
 
+func told(t brain.Thing) protocol.Thing {
+	const least = 0.01 // so that a thing always has one
+	if t.Label != "" {
+		t.Confidence = max(t.Confidence, least)
+	}
+	return protocol.Thing{Label: protocol.Label(t.Label), Box: t.Box, Confidence: scene.Round(t.Confidence)}
+}
+
+// others returns a list that a sight may keep. Other goroutines read it, so its memory is
+// never reused; it is cut from a block that lasts for many frames.
+func (a *Agent) others(things []brain.Thing) []protocol.Thing {
+	const block = 1024
+	if len(things) == 0 {
+		return nil
+	} else if len(a.unused) < len(things) {
+		a.unused = make([]protocol.Thing, block)
+	}
+	list := a.unused[:len(things):len(things)]
+	for i, t := range things {
+		list[i] = told(t)
+	}
+	a.unused = a.unused[len(things):]
+	return list
+}
+
 // remember notes what a frame has taught.
 func (a *Agent) remember(f *scene.Frame, p brain.Percept) {
+	if p.Mused {
+		a.musings++
+	}
 	if p.Taught != (scene.Box{}) {
 		a.revision++
 		a.memory.Album.Add(f, p.Label, p.Taught, p.Novel)

@@ -317,6 +317,7 @@ func TestKeepLearningLearnsNewViewsWhileRenewed(t *testing.T) {
 	}
 	neurons, _ := w.memory.Brain.Neurons()
 	require.Greater(t, neurons, 1)
+	w.memory.Brain.SetTemper(brain.Temper{Alpha: 0.3, Learning: brain.FromLessons}) // so that only a lesson could change it
 	w.run(sim.Rate)
 	lapsed := w.learned()
 	w.run(10)

@@ -13,15 +13,19 @@ import (
 const (
 	// KeepFrames is how long a live robot keeps a frame that nobody has pinned.
 	KeepFrames = 2 * time.Second
-	mostPixels = 64 << 20 // in kept frames; only cameras above 1280 x 720 at 30 a second reach it
-	mostPins   = 16
+	mostPixels = 128 << 20 // in kept frames at their full size; only cameras above 1920 x 1080 at 30 a second reach it
+	// A frame of more than smallPixels is kept whole for sharpFor, which is time to pin it, and then at half its width.
+	sharpFor    = 600 * time.Millisecond
+	smallPixels = 400 * 300
+	mostPins    = 16
 )
 
 // moment is a frame with what was seen in it.
 type moment struct {
-	frame *scene.Frame
-	sight protocol.Sight // as it was given out, once it has been
-	told  bool
+	frame  *scene.Frame
+	sight  protocol.Sight // as it was given out, once it has been
+	told   bool
+	halved bool
 }
 
 type pin struct {
@@ -39,9 +43,23 @@ type history struct {
 // add makes m the newest, and returns a frame that is no longer kept.
 func (h *history) add(m moment) (spare *scene.Frame) {
 	h.moments = append(h.moments, m)
+	var small *scene.Frame
 	for len(h.moments) > 1 && (m.frame.Taken-h.moments[0].frame.Taken >= h.keep || len(h.moments)*len(m.frame.Y) > mostPixels) {
-		spare = h.moments[0].frame
+		if oldest := h.moments[0]; oldest.halved {
+			small = oldest.frame
+		} else {
+			spare = oldest.frame
+		}
 		h.moments = slices.Delete(h.moments, 0, 1)
+	}
+	for i := range h.moments {
+		if old := &h.moments[i]; !old.halved && m.frame.Taken-old.frame.Taken >= sharpFor && len(old.frame.Y) > smallPixels {
+			if small == nil {
+				small = &scene.Frame{}
+			}
+			small.Halve(old.frame)
+			spare, old.frame, old.halved, small = old.frame, small, true, nil
+		}
 	}
 	h.expire(m.frame.Taken)
 	if spare == nil {
@@ -99,7 +117,7 @@ func (h *history) pin(number *protocol.Number, now time.Duration) error {
 	if len(h.pins) == mostPins {
 		return fmt.Errorf("%d frames are pinned already: try again in a few seconds", mostPins)
 	}
-	kept := moment{&scene.Frame{}, m.sight, true}
+	kept := moment{frame: &scene.Frame{}, sight: m.sight, told: true}
 	kept.frame.Copy(m.frame)
 	h.pins = append(h.pins, pin{kept, until})
 	return nil

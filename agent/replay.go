@@ -50,5 +50,5 @@ func (r Replay) Run(ctx context.Context, video Recording) error {
 	return context.Cause(ctx)
 }
 
-// Learned reports whether the agent has been taught anything.
-func (a *Agent) Learned() bool { return a.revision > 0 }
+// Learned reports whether the agent has learned anything that lasts.
+func (a *Agent) Learned() bool { return a.revision+a.musings > 0 }

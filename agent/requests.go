@@ -96,7 +96,8 @@ func (r *Robot) carryOut(m protocol.Message) (sight *protocol.Sight, err error) 
 func (r *Robot) set(m protocol.Message) {
 	b := r.Agent.memory.Brain
 	t := b.Temper()
-	b.SetTemper(brain.Temper{Alpha: *cmp.Or(m.Alpha, &t.Alpha), Learning: cmp.Or(brain.Learning(m.Learning), t.Learning)})
+	t.Alpha, t.Learning = *cmp.Or(m.Alpha, &t.Alpha), cmp.Or(brain.Learning(m.Learning), t.Learning)
+	b.SetTemper(t)
 	if r.paused = *cmp.Or(m.Paused, &r.paused); m.Learning == string(brain.FromNothing) {
 		r.Agent.learning.revoked = true
 	}

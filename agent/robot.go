@@ -32,6 +32,8 @@ type Robot struct {
 	Patient bool
 	// Started, if set, is called once the first frame has been seen, or is being waited for.
 	Started func()
+	// Alive, if set, is called every second by the goroutine that sees, so not while that hangs.
+	Alive func()
 
 	spare    *scene.Frame
 	problems map[string]string
@@ -42,8 +44,10 @@ type Robot struct {
 	changes  []change
 	replaced int64 // the revision at which the brain was last started anew or replaced
 
-	saving chan outcome // nil while no save is under way
-	saved  int64        // the revision on disk
+	saving       chan outcome // nil while no save is under way
+	saved        int64        // the revision on disk
+	savedMusings int64
+	museDue      time.Time // when those may next be saved
 
 	chores     chan func() // slow work, done in turn by another goroutine
 	gallery    *gallery
@@ -60,6 +64,7 @@ type Robot struct {
 // brain and halts them. A camera that fails before its first frame is an error, unless
 // the robot is patient; any later failure is reported to the teacher and ridden out.
 func (r *Robot) Run(ctx context.Context) error {
+	r.museDue = time.Now().Add(museSaveEvery)
 	r.spare, r.problems = &scene.Frame{}, map[string]string{}
 	r.chores, r.finished = make(chan func(), mostChores), make(chan func(), mostChores+1)
 	defer close(r.chores)
@@ -69,6 +74,7 @@ func (r *Robot) Run(ctx context.Context) error {
 		}
 	}()
 	r.announce()
+	r.report("brain", r.Agent.memory.Damage)
 	// Devices halt in this order, and the head should be at rest before anything else goes.
 	body := gobot.NewRobot("wwn", []gobot.Connection{r.Link}, []gobot.Device{r.Head, r.Camera})
 	err := body.Start(false) // gobot's own wait would ignore SIGTERM
@@ -97,7 +103,9 @@ func (r *Robot) work(ctx context.Context) error {
 		case message := <-messages:
 			r.answer(message)
 		case <-saves.C:
-			r.save()
+			if r.save(false); r.Alive != nil {
+				r.Alive()
+			}
 		case o := <-r.saving:
 			_ = r.endSave(o) // it is reported, and tried again
 		case finish := <-r.finished:

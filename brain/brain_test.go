@@ -329,6 +329,8 @@ func TestTheSmallestThingThatCanBeTaughtIsFoundAgain(t *testing.T) {
 	require.ErrorContains(t, p.Check(p.frame(), brain.ThisIs("leaf", scene.Box{W: 0.018, H: 0.018})), "16 x 16 is the least")
 	here, there := shown{"leaf", scene.Box{X: 0.2, Y: 0.2, W: 0.0225, H: 0.0225}}, shown{"leaf", scene.Box{X: 0.7, Y: 0.6, W: 0.0225, H: 0.0225}}
 	p.see(brain.ThisIs("leaf", here.box), here)
+	p.see(free, there)
+	p.see(free, there)
 	p.sees(there, free, there)
 }
 

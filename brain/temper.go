@@ -1,5 +1,9 @@
 package brain
 
+import (
+	"cmp"
+)
+
 // Learning says what a brain learns from.
 type Learning string
 
@@ -16,7 +20,15 @@ type Temper struct {
 	Alpha float64 `toml:"alpha" validate:"min=0,max=1"`
 	// Learning is FromEverything if left empty.
 	Learning Learning `toml:"learning" validate:"oneof=everything lessons nothing"`
+	// Budget is the work that the shared kind may do in a tick, as a multiple of the usual; 0 is 1.
+	// It is counted and not timed, so the same budget gives the same sights on any machine.
+	Budget float64 `toml:"budget" validate:"omitempty,min=0.05,max=100"`
 }
+
+// usualWork is about 3 ms on a desktop core. The shared kind defines its unit.
+const usualWork = 64_000
+
+func (t Temper) work() int { return int(cmp.Or(t.Budget, 1) * usualWork) }
 
 // Temper returns the brain's present temper.
 func (b *Brain) Temper() Temper { return b.temper }

@@ -2,6 +2,7 @@ package brain
 
 import (
 	"errors"
+	"math"
 	"time"
 
 	"wwn/brain/internal/dn"
@@ -20,14 +21,23 @@ type Input struct {
 	Supervision
 }
 
+// Thing is a known thing in a frame.
+type Thing struct {
+	Label string // "" for no object
+	Box   scene.Box
+	// Confidence is from 0 to 1. With the shared kind it is the chance that the label
+	// and box are right; with the fixed kind, how well the thing matches.
+	Confidence float64
+}
+
 // Percept is Z's response to one frame.
 type Percept struct {
-	Frame      int64  // the frame that it describes; -1 until there is one
-	Label      string // "" for no object
-	Box        scene.Box
-	Confidence float64   // how well the thing matches what was learned, from 0 to 1
-	Taught     scene.Box // the view that the brain will remember from this frame; zero if none
-	Novel      bool      // it recruited a neuron
+	Frame  int64     // the frame that it describes; -1 until there is one
+	Thing            // that is attended
+	Others []Thing   // in view; valid until the next tick
+	Taught scene.Box // the view that the brain will remember from this frame; zero if none
+	Novel  bool      // it recruited a neuron
+	Mused  bool      // the brain has taught itself a view that it will remember
 }
 
 // activity is the firing of the three areas, as opposed to their weights.
@@ -43,6 +53,7 @@ type activity struct {
 	z        dn.Z // as Y will read it
 	emergent dn.Z // as Y has made it
 	percept  Percept
+	others   []Thing
 }
 
 // Tick advances the network by one step (section II-B). Each area responds to
@@ -89,12 +100,14 @@ func (b *Brain) tick(a *activity, x dn.X, in Input) Percept {
 		a.y, a.yGiven = b.y.Respond(a.x, a.z, float32(b.temper.Alpha)), a.z
 		a.yFrame, a.yTaken = a.x.Frame.Number, a.x.Frame.Taken
 	}
+	x.Budget = b.temper.work()
 	a.x = x
 	if x.Frame != nil && (x.Frame.Taken-a.emergent.Confirmed).Abs() > linger {
 		a.emergent = dn.Z{}
 	}
 	a.emergent.Box = a.emergent.Box.Moved(in.Shift)
 	a.z = b.impose(a.emergent, in.Supervision)
+	a.z.Shift, a.z.Turned = in.Shift, math.Hypot(in.Shift.X, in.Shift.Y) > 0.01
 	return a.percept
 }
 
@@ -107,7 +120,14 @@ func (b *Brain) respond(a *activity) {
 			box = given.Box
 		}
 	}
-	a.percept = Percept{Frame: a.yFrame, Taught: a.y.Taught, Novel: a.y.Recruited}
+	a.percept = Percept{Frame: a.yFrame, Taught: a.y.Taught, Novel: a.y.Recruited, Mused: a.y.Mused}
+	a.others = a.others[:0]
+	for _, other := range a.y.Others {
+		if tm, box, match := b.motors.Respond(other); tm != dn.None {
+			a.others = append(a.others, Thing{b.labels[tm], box, float64(match)})
+			a.percept.Others = a.others
+		}
+	}
 	if tm != dn.None {
 		a.percept.Label, a.percept.Box, a.percept.Confidence = b.labels[tm], box, float64(match)
 		a.emergent = dn.Z{TM: dn.Emergent, LM: dn.Emergent, SM: dn.Emergent, Type: tm, Box: box, Confirmed: a.yTaken}

@@ -119,3 +119,19 @@ func TestAnEditKeepsTheRestOfTheFile(t *testing.T) {
 		require.ErrorContains(t, err, "yourself")
 	}
 }
+
+func FuzzSettings(f *testing.F) {
+	f.Add([]byte("id = 'a'\n[head]\nkind = 'pwm'\npan = { min = -3 }\n[[camera]]\nrate = 1e1\n"))
+	f.Add([]byte("[camera]\r\nmirrored = false\r\n[brain.fixed]\r\nfields = [7]"))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		s := Defaults()
+		if s.Parse("f", text) != nil {
+			return
+		}
+		require.NoError(t, s.Check())
+		if edited, err := Edit(text, "camera.mirrored", "true"); err == nil {
+			require.NoError(t, s.Parse("f", edited))
+			require.True(t, s.Camera.Mirrored)
+		}
+	})
+}

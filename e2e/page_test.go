@@ -142,7 +142,6 @@ func TestCalibratingFromThePage(t *testing.T) {
 }
 
 func TestTheOwnersPanel(t *testing.T) {
-	const slack = 0.4 // degrees by which the head is reckoned to stop short
 	onBothScreens(t, func(t *testing.T, p tablet, w *teacher) {
 		p.tap("#tabs button", "Owner")
 		p.tap("#head button", "Home")

@@ -123,7 +123,7 @@ func TestTheOwnerManagesHeadAndTemper(t *testing.T) {
 	onBothBrokers(t, func(t *testing.T, s site) {
 		w := dial(t, s.as(protocol.Owner), "robot")
 		rests := func(at scene.Pose) {
-			eventually(t, "the head to arrive", func() bool { return w.next().Pose.Minus(at).Length() < 0.01 })
+			eventually(t, "the head to arrive", func() bool { return w.next().Pose.Minus(at).Length() < slack })
 		}
 		w.teach("fish", "fish")
 		w.must("head", `{"pose":{"pan":300,"tilt":0}}`)
@@ -135,7 +135,7 @@ func TestTheOwnerManagesHeadAndTemper(t *testing.T) {
 		w.must("follow", `{"on":false}`)
 		w.must("head", `{"do":"free"}`)
 		for range 15 {
-			require.Less(t, w.next().Pose.Length(), scene.Degrees(0.01))
+			require.Less(t, w.next().Pose.Length(), slack)
 		}
 		w.must("follow", `{"on":true}`)
 		w.onTarget("fish", "fish")

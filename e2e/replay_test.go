@@ -25,7 +25,7 @@ type clip struct {
 	boxes          []scene.Box
 }
 
-func film(t *testing.T, frames int) clip {
+func film(t testing.TB, frames int) clip {
 	c := clip{video: filepath.Join(t.TempDir(), "room.y4m")}
 	recording, err := sensors.Record(t.Context(), c.video, sim.Rate)
 	require.NoError(t, err)
@@ -67,7 +67,7 @@ func replay(t *testing.T, args ...string) string {
 	return stdout
 }
 
-func read(t *testing.T, path string) []byte {
+func read(t testing.TB, path string) []byte {
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)
 	return data
@@ -155,4 +155,26 @@ func TestReplayShowsProgressOnATerminal(t *testing.T) {
 	shown, _ := io.ReadAll(screen) // ends in an error when the program closes its end
 	require.NoError(t, cmd.Wait())
 	require.Contains(t, string(shown), "/7")
+}
+
+func TestReplayScoresARunAndLeavesTheBrain(t *testing.T) {
+	c, brain := film(t, 30), filepath.Join(t.TempDir(), "brain")
+	var lines []string
+	for _, b := range c.boxes {
+		lines = append(lines, fmt.Sprintf("%.1f\t%.1f\t%.1f\t%.1f", 320*b.X, 240*b.Y, 320*b.W, 240*b.H))
+	}
+	lines[29] = "NaN NaN NaN NaN"
+	truth := write(t, "groundtruth_rect.txt", strings.Join(lines, "\r\n"))
+	require.Regexp(t, `28 with "it", and 1 without\nMean overlap: +0\.[89](?s).*False claims: +100`, replay(t, c.video, "--truth", truth, "--brain", brain))
+	require.NoFileExists(t, brain)
+
+	replay(t, c.video, "--lessons", c.lessons, "--brain", brain)
+	before := read(t, brain)
+	require.Contains(t, replay(t, c.video, "--truth", truth, "--brain", brain, "--json"), `{"label":"owl","present":29,`)
+	more := write(t, "more.jsonl", `{"frame":3,"label":"corner","box":[0.05,0.1,0.3,0.3]}`)
+	_, stderr, err := run(t, "replay", c.video, "--truth", truth, "--brain", brain, "--lessons", more)
+	require.Error(t, err)
+	require.Contains(t, stderr, "--label")
+	require.Contains(t, replay(t, c.video, "--truth", truth, "--brain", brain, "--lessons", more, "--label", "owl"), "recall 1.000")
+	require.Equal(t, before, read(t, brain))
 }

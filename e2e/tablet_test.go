@@ -34,8 +34,9 @@ func openTablet(t *testing.T, url string, width, height int) tablet {
 	t.Cleanup(func() { browser.MustClose(); chromium.Cleanup() })
 	page := browser.MustPage().Timeout(3*patience).MustSetViewport(width, height, 1, true)
 	require.NoError(t, proto.EmulationSetTouchEmulationEnabled{Enabled: true}.Call(page))
-	// Note what the page asks of the robot, and any error that it throws.
+	// Note what the page asks of the robot, and any error that it throws. The tablet's date is never right, nor the same twice.
 	page.MustEvalOnNewDocument(`
+		window.Date = class extends Date { static now() { return Math.random() * 4e12; } constructor() { super(Date.now()); } };
 		window.asked = []; window.thrown = [];
 		const send = WebSocket.prototype.send;
 		WebSocket.prototype.send = function (text) { if (typeof text === "string") asked.push(JSON.parse(text)); send.call(this, text); };

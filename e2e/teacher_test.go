@@ -17,6 +17,9 @@ import (
 // room is the one that the program simulates, so a test knows where its things truly are.
 var room = sim.NewRoom(sim.UsualSeed)
 
+// slack is by how much the head is reckoned to stop short of an order.
+const slack scene.Degrees = 0.4
+
 // teacher watches a robot over MQTT.
 type teacher struct {
 	*client.Client

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"encoding/binary"
 	"image"
 	"image/color"
 	"math"
@@ -55,6 +56,31 @@ func (f *Frame) Crop(from *Frame, box Box) Box {
 		}
 	}
 	return Box{float64(r.Min.X) / w, float64(r.Min.Y) / h, float64(r.Dx()) / w, float64(r.Dy()) / h}
+}
+
+// Halve makes f a copy of from with half its width and height, less any odd row or column.
+func (f *Frame) Halve(from *Frame) {
+	f.Resize(from.Width()/4*2, from.Height()/4*2)
+	f.Number, f.Taken = from.Number, from.Taken
+	halve(f.Y, f.YStride, from.Y, from.YStride)
+	halve(f.Cb, f.CStride, from.Cb, from.CStride)
+	halve(f.Cr, f.CStride, from.Cr, from.CStride)
+}
+
+func halve(dst []byte, width int, src []byte, stride int) {
+	for y := range len(dst) / width {
+		row, above, below := dst[y*width:][:width], src[2*y*stride:], src[(2*y+1)*stride:]
+		for ; len(row) >= 4; row, above, below = row[4:], above[8:], below[8:] { // four means at a time, in 16 bits each
+			const low = 0x00FF00FF00FF00FF
+			a, b := binary.LittleEndian.Uint64(above), binary.LittleEndian.Uint64(below)
+			means := (a&low + a>>8&low + b&low + b>>8&low + 0x0002000200020002) >> 2 & low
+			means |= means >> 8
+			binary.LittleEndian.PutUint32(row, uint32(means&0xFFFF|means>>16&0xFFFF0000))
+		}
+		for x := range row {
+			row[x] = byte((int(above[2*x]) + int(above[2*x+1]) + int(below[2*x]) + int(below[2*x+1]) + 2) / 4)
+		}
+	}
 }
 
 // Set makes f a copy of an opaque picture whose sides are even.

@@ -70,3 +70,16 @@ func TestPaintBlends(t *testing.T) {
 	r, g, b, _ := f.At(0, 0).RGBA()
 	require.InDeltaSlice(t, []uint32{100, 0, 100}, []uint32{r >> 8, g >> 8, b >> 8}, 3)
 }
+
+func TestHalving(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var from, half Frame
+		from.Resize(rapid.IntRange(4, 50).Draw(t, "width"), rapid.IntRange(4, 11).Draw(t, "height"))
+		copy(from.Y, rapid.SliceOfN(rapid.Byte(), len(from.Y), len(from.Y)).Draw(t, "pixels"))
+		half.Halve(&from)
+		for i, v := range half.Y {
+			p := from.Y[i/half.Width()*2*from.Width()+i%half.Width()*2:]
+			require.EqualValues(t, (int(p[0])+int(p[1])+int(p[from.Width()])+int(p[from.Width()+1])+2)/4, v)
+		}
+	})
+}

@@ -37,7 +37,7 @@ func startOpenCV(ctx context.Context, subject string, args ...string) (*helper, 
 	path, err := exec.LookPath(filepath.Join(filepath.Dir(self), HelperName))
 	if err != nil {
 		if path, err = exec.LookPath(HelperName); err != nil {
-			return nil, errors.New("all but .y4m files need " + HelperName + ", which is neither beside wwn nor on the PATH: install its package, or OpenCV (libopencv-dev) and run make build")
+			return nil, errors.New("all but .y4m files need " + HelperName + ", which is neither beside wwn nor on the PATH: install its package, or install OpenCV (libopencv-dev) and run make build")
 		}
 	}
 	return startHelper(ctx, program{path, args, []string{HelperSubject + "=" + subject}, os.Kill, HelperName + ": error: "})

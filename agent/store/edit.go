@@ -9,7 +9,7 @@ import (
 // wake returns a memory that holds what the snapshot does.
 func (s Snapshot) wake(t brain.Temper) (Memory, error) {
 	b, err := s.network.Wake(t)
-	return Memory{b, Album{pages: slices.Clone(s.album.pages)}, s.previous}, err
+	return Memory{Brain: b, Album: Album{pages: slices.Clone(s.album.pages)}, previous: s.previous}, err
 }
 
 // Become makes the memory what a snapshot holds. The brain keeps its temper.

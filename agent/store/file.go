@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"syscall"
 
 	"github.com/gofrs/flock"
 
@@ -13,22 +15,43 @@ import (
 	"wwn/internal/atomicfile"
 )
 
-// Read returns the memory in a file, or a newborn one if there is no such file.
-func Read(path string, s brain.Settings) (*Memory, error) {
+// backup returns where the save before the last is.
+func backup(path string) string { return path + ".bak" }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func readOne(path string, s brain.Settings) (*Memory, error) {
 	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() || info.Size() > largestFile {
+		return nil, ErrForeign
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return decode(data, s)
+}
+
+// Read returns the memory in a file, or a newborn one if there is no such file.
+// If the file is damaged it returns the save before, whose Damage says so.
+func Read(path string, s brain.Settings) (*Memory, error) {
+	m, err := readOne(path, s)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Newborn(s)
+		// A save that was cut short between its two renames has left a whole draft.
+		if m, err = readOne(atomicfile.Draft(path), s); err != nil {
+			return Newborn(s)
+		}
 	}
-	if err == nil && (!info.Mode().IsRegular() || info.Size() > largestFile) {
-		err = ErrForeign
-	}
-	var data []byte
-	if err == nil {
-		data, err = os.ReadFile(path)
-	}
-	var m *Memory
-	if err == nil {
-		m, err = decode(data, s)
+	if errors.Is(err, ErrDamaged) || errors.Is(err, ErrForeign) || errors.Is(err, syscall.EIO) {
+		if m, unusable := readOne(backup(path), s); unusable == nil {
+			m.Damage = fmt.Errorf("%s was not used, since %w; the save before it was, so the last lessons may be missing", path, err)
+			return m, nil
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("brain %s: %w (the file was left as it is; name another with --brain to start afresh)", path, err)
@@ -39,44 +62,90 @@ func Read(path string, s brain.Settings) (*Memory, error) {
 // File is a brain file that this process alone may write. The only way to get
 // one is to read it, so a file that does not open is never overwritten.
 type File struct {
-	path string
-	lock *flock.Flock
+	path   string
+	disk   atomicfile.Disk
+	lock   *flock.Flock
+	aside  string   // where the next save puts the file that is there
+	labels []string // in that file
 }
 
 // Open claims a brain file, making its folder if need be, and reads it as Read does.
+// A full or read-only disk is no error yet: each save reports it.
 func Open(path string, s brain.Settings) (*File, *Memory, error) {
+	return open(atomicfile.OS{}, path, s)
+}
+
+func open(disk atomicfile.Disk, path string, s brain.Settings) (*File, *Memory, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // a save replaces the file, and must not replace a link to it
 	}
-	f := &File{path, flock.New(path + ".lock")}
-	claimed, err := false, os.MkdirAll(filepath.Dir(path), 0o700)
+	f := &File{path: path, disk: disk, lock: flock.New(path + ".lock"), aside: backup(path)}
+	if err := f.claim(); err != nil && !errors.Is(err, syscall.EROFS) && !errors.Is(err, syscall.ENOSPC) {
+		return nil, nil, err
+	}
+	m, err := Read(path, s)
+	if err != nil {
+		_, _ = f.Close(), os.Remove(f.lock.Path()) // it may not be a brain at all, so leave nothing beside it
+		return nil, nil, err
+	}
+	if f.labels = m.Snapshot().allLabels(); m.Damage != nil {
+		for n := 1; n == 1 || exists(f.aside); n++ {
+			f.aside = fmt.Sprintf("%s.damaged-%d", path, n)
+		}
+		m.Damage = fmt.Errorf("%w. The damaged file is kept as %s", m.Damage, filepath.Base(f.aside))
+		_, _ = f.Save(m.Snapshot()) // if this fails, the next save moves it
+	}
+	return f, m, nil
+}
+
+func (f *File) claim() error {
+	claimed, err := false, os.MkdirAll(filepath.Dir(f.path), 0o700)
 	if err == nil {
 		claimed, err = f.lock.TryLock()
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("brain %s cannot be written: %w", path, err)
+		return fmt.Errorf("brain %s cannot be written: %w", f.path, err)
+	} else if !claimed {
+		return fmt.Errorf("brain %s is in use by another wwn: stop that one, or name another file with --brain", f.path)
 	}
-	if !claimed {
-		return nil, nil, fmt.Errorf("brain %s is in use by another wwn: stop that one, or name another file with --brain", path)
-	}
-	m, err := Read(path, s)
-	if err != nil {
-		return nil, nil, errors.Join(err, f.Close(), os.Remove(f.lock.Path()))
-	}
-	return f, m, nil
+	return nil
 }
 
 // Close gives up the claim.
 func (f *File) Close() error { return f.lock.Close() }
 
-// Save replaces the file. Whenever the power fails, the old or the new one is there whole.
-func (f *File) Save(s Snapshot) error {
+// Save replaces the file, and returns its size. Whenever the power fails, Read finds the old memory or the new one.
+func (f *File) Save(s Snapshot) (int, error) {
 	data, err := s.encode()
 	if err == nil {
-		err = atomicfile.Write(f.path, data)
+		err = f.claim()
+	}
+	if draft := atomicfile.Draft(f.path); err == nil && !exists(f.path) && exists(draft) { // it may be the only copy, and is about to be written over
+		if _, unusable := readOne(draft, brain.Defaults()); unusable == nil {
+			err = errors.Join(f.disk.Rename(draft, f.path), f.disk.Sync(filepath.Dir(f.path)))
+		}
+	}
+	if err == nil {
+		err = atomicfile.Replace(f.disk, f.path, data, f.aside)
 	}
 	if err != nil {
-		return fmt.Errorf("the brain could not be saved: %w", err)
+		return 0, fmt.Errorf("the brain could not be saved: %w", err)
 	}
-	return nil
+	labels := s.allLabels()
+	if slices.ContainsFunc(f.labels, func(l string) bool { return !slices.Contains(labels, l) }) {
+		// The pictures of what is forgotten must not stay in the backup.
+		if err := atomicfile.Replace(f.disk, backup(f.path), data, ""); err != nil {
+			return 0, fmt.Errorf("what was forgotten could not be erased from %s: %w", backup(f.path), err)
+		}
+	}
+	f.aside, f.labels = backup(f.path), labels
+	return len(data), nil
+}
+
+// allLabels returns the names in the brain, and in the one set aside.
+func (s Snapshot) allLabels() []string {
+	if s.previous != nil {
+		return append(s.network.Labels(), s.previous.network.Labels()...)
+	}
+	return s.network.Labels()
 }

@@ -49,8 +49,10 @@ type contents struct {
 
 // Memory is all that a brain file holds.
 type Memory struct {
-	Brain    *brain.Brain
-	Album    Album
+	Brain *brain.Brain
+	Album Album
+	// Damage is why the memory is from the save before the last, if it is.
+	Damage   error
 	previous *Snapshot
 }
 

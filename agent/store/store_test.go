@@ -49,7 +49,7 @@ func TestASavedBrainOpensWhole(t *testing.T) {
 	require.NoError(t, err)
 	require.Empty(t, newborn.Brain.Labels())
 	m := taught(t, 30)
-	require.NoError(t, file.Save(m.Snapshot()))
+	save(t, file, m.Snapshot())
 
 	_, _, err = Open(path, brain.Defaults())
 	require.ErrorContains(t, err, "in use by another wwn")
@@ -96,9 +96,9 @@ func TestAFailedSaveKeepsTheOldFile(t *testing.T) {
 	require.NoError(t, err)
 	defer file.Close()
 	old := taught(t, 1)
-	require.NoError(t, file.Save(old.Snapshot()))
+	save(t, file, old.Snapshot())
 	require.NoError(t, os.Mkdir(path+".new", 0o700))
-	require.ErrorContains(t, file.Save(taught(t, 2).Snapshot()), "could not be saved")
+	require.ErrorContains(t, errOf(file.Save(taught(t, 2).Snapshot())), "could not be saved")
 	after, _ := os.ReadFile(path)
 	require.Equal(t, encoded(t, old), after)
 }
@@ -148,3 +148,10 @@ func TestForgettingReachesTheAlbumAndTheBrainSetAside(t *testing.T) {
 	data, _ = forgotten.encode()
 	require.False(t, bytes.Contains(data, photo) || bytes.Contains(data, []byte("bird")) || bytes.Contains(data, []byte("owl")))
 }
+
+func save(t *testing.T, f *File, s Snapshot) {
+	_, err := f.Save(s)
+	require.NoError(t, err)
+}
+
+func errOf[T any](_ T, err error) error { return err }

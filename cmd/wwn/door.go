@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"strings"
@@ -58,6 +59,10 @@ func openDoor(ctx context.Context, id protocol.ID, t configs.Teacher, demo bool)
 				r.Page, r.Broker = d.page.Addr().String(), brokerAddress
 			}
 		})
+	}
+	if _, unread := pairing.Read(path); err != nil && unread == nil { // a full or read-only disk must not stop the robot
+		slog.Warn("the ports could not be noted, so wwn pair and status may use the last ones", "cause", err)
+		err = nil
 	}
 	d.gate = pairing.Gate(path)
 	if d.open = demo && listen.IsLocal(d.page) && (d.broker == nil || listen.IsLocal(d.broker)); d.open {

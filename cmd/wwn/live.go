@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/coreos/go-systemd/v22/daemon"
+
 	"wwn/agent"
 	"wwn/agent/gaze"
 	"wwn/agent/store"
@@ -23,6 +25,9 @@ import (
 func live(ctx context.Context, s configs.Settings, isDemo, patient bool) error {
 	if err := checkBody(s); err != nil {
 		return err
+	}
+	if s.Brain.Budget == 0 {
+		s.Brain.Budget = agent.MeasureBudget(s.Camera.Rate)
 	}
 	file, memory, err := openBrain(s.Brain, false)
 	if err != nil {
@@ -70,6 +75,7 @@ func live(ctx context.Context, s configs.Settings, isDemo, patient bool) error {
 	robot := &agent.Robot{
 		Agent: agent.New(memory, gaze.New(body.head, body.feed.Now), agent.KeepFrames), Camera: sensors.NewCamera(body.feed), Head: body.head,
 		Link: teacher, File: file, Birth: s.Brain.Settings, Calibrations: calibrations, Patient: patient,
+		Alive: func() { _, _ = daemon.SdNotify(false, daemon.SdNotifyWatchdog) }, // which does nothing unless systemd is listening
 		Started: func() {
 			door.announce()
 			fmt.Printf("Broker:  %s, topics %s\nBrain:   %s (%s kind)\n", shown, s.ID.Topic("#"), cmp.Or(s.Brain.File, "not saved without --brain"), kind)

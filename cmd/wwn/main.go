@@ -26,6 +26,7 @@ type cli struct {
 	Teach     teachCommand     `cmd:"" help:"Send a lessons file to a running robot."`
 	Teacher   teacherCommand   `cmd:"" help:"Serve the page for the robots on a broker, from any machine."`
 	Paper     paperCommand     `cmd:"" help:"Run the experiment of the WWN-7 paper."`
+	Bench     benchCommand     `cmd:"" help:"Time the robot's tick on this machine."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"wwn/agent"
@@ -19,11 +20,13 @@ import (
 )
 
 type replayCommand struct {
-	Video    string `arg:"" help:"A .y4m file, or with wwn-opencv any video file."`
-	Lessons  string `placeholder:"FILE" help:"Lessons, one JSON object on each line."`
-	ReadOnly bool   `help:"Leave the brain file as it is."`
-	Annotate string `placeholder:"FILE" help:"Also write the video with its sights drawn on: .y4m, or with wwn-opencv .mp4, .mov, .mkv or .avi."`
-	Brain    string `placeholder:"FILE" help:"The brain file: loaded if it exists, and saved at the end."`
+	Video    string  `arg:"" help:"A .y4m file, or with wwn-opencv any video file."`
+	Lessons  string  `placeholder:"FILE" help:"Lessons, one JSON object on each line."`
+	ReadOnly bool    `help:"Leave the brain file as it is."`
+	Annotate string  `placeholder:"FILE" help:"Also write the video with its sights drawn on: .y4m, or with wwn-opencv .mp4, .mov, .mkv or .avi."`
+	Brain    string  `placeholder:"FILE" help:"The brain file: loaded if it exists, and saved at the end."`
+	Budget   float64 `placeholder:"N" env:"WWN_BUDGET" help:"The work that a tick may do, as a multiple of the usual (default: 1)."`
+	truthFlags
 	configFlag
 }
 
@@ -34,7 +37,8 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 	}
 	// Neither a live robot's brain nor its camera's mounting has to do with a recording.
 	s.Camera.Source, s.Camera.Mounting, s.Brain.File = sensors.Source(c.Video), sensors.Mounting{}, c.Brain
-	if err := c.checkPaths(); err != nil {
+	s.Brain.Budget = cmp.Or(c.Budget, s.Brain.Budget)
+	if err := cmp.Or(c.checkPaths(), s.Check()); err != nil {
 		return err
 	}
 	lessons, err := readLessons(c.Lessons)
@@ -49,11 +53,24 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer video.Close()
-	file, memory, err := openBrain(s.Brain, c.ReadOnly)
+	file, memory, err := openBrain(s.Brain, c.ReadOnly || c.Truth != "")
 	if err != nil {
 		return err
 	}
-	if len(lessons) == 0 && len(memory.Brain.Labels()) == 0 {
+	if memory.Damage != nil {
+		warn("%v", memory.Damage)
+	}
+	out := bufio.NewWriter(os.Stdout)
+	sights := json.NewEncoder(out)
+	sights.SetEscapeHTML(false)
+	tell, conclude := func(s protocol.Sight) error { return sights.Encode(s) }, func(io.Writer) error { return nil }
+	if c.Truth != "" {
+		var e *exam
+		if e, lessons, err = c.exam(video, memory.Brain.Labels(), lessons); err != nil {
+			return err
+		}
+		tell, conclude = e.mark, e.report
+	} else if len(lessons) == 0 && len(memory.Brain.Labels()) == 0 {
 		warn("the brain knows nothing, so it will see nothing: give --lessons, or a --brain that has been taught")
 	}
 	record, finish, err := c.recorder(context.WithoutCancel(ctx), video)
@@ -62,37 +79,42 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 	}
 
 	// No bar on a terminal that the sights are filling.
-	out, bar := bufio.NewWriter(os.Stdout), progress(video.Frames, "frames", !isTerminal(os.Stdout))
-	sights := json.NewEncoder(out)
-	sights.SetEscapeHTML(false)
+	bar := progress(video.Frames, "frames", c.Truth != "" || !isTerminal(os.Stdout))
 	replay := agent.Replay{
 		Agent: agent.New(memory, gaze.Headless(), 0), Lessons: lessons,
 		Saw: func(f *scene.Frame, sight protocol.Sight) error {
 			_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
-			return errors.Join(sights.Encode(sight), record(f, sight))
+			return errors.Join(tell(sight), record(f, sight))
 		},
 		Refused: func(l protocol.Line, why error) {
 			_ = bar.Clear()
-			warn("%s, line %d: not learned: %v", c.Lessons, l.Number, why)
+			warn("%s, line %d: not learned: %v", cmp.Or(c.Lessons, c.Truth), l.Number, why)
 		},
 	}
 	err = cmp.Or(replay.Run(ctx, video), bar.Finish(), finish())
 	if file != nil { // what was learned is kept even if the replay was cut short
 		if _, missing := os.Stat(c.Brain); replay.Agent.Learned() || missing != nil {
-			err = errors.Join(err, file.Save(memory.Snapshot()))
+			_, unsaved := file.Save(memory.Snapshot())
+			err = errors.Join(err, unsaved)
 		}
 		err = errors.Join(err, file.Close())
+	}
+	if err == nil {
+		err = conclude(out)
 	}
 	return cmp.Or(err, out.Flush())
 }
 
 // checkPaths refuses what would never end, or would destroy an input.
 func (c *replayCommand) checkPaths() error {
+	if c.Truth == "" && (c.JSON || c.Label != "") {
+		return errors.New("--label and --json go with --truth")
+	}
 	if !sensors.Source(c.Video).IsFile() {
 		return errors.New("replay takes a video file: for a camera or a stream, use wwn run")
 	}
 	if output, err := os.Stat(c.Annotate); err == nil {
-		for _, path := range []string{c.Video, c.Lessons, c.Brain, c.Config} {
+		for _, path := range []string{c.Video, c.Lessons, c.Brain, c.Config, c.Truth} {
 			if input, err := os.Stat(path); err == nil && os.SameFile(input, output) {
 				return fmt.Errorf("--annotate would overwrite %s: give it another name", path)
 			}

@@ -34,6 +34,11 @@ func (c *statusCommand) Run(ctx context.Context) error {
 	} else if sight != nil {
 		sees = fmt.Sprintf("%q (%.0f%%), in frame %d", sight.Label, 100*sight.Confidence, sight.Frame)
 	}
+	if latest.Sight != nil {
+		for _, other := range latest.Sight.Others {
+			sees += fmt.Sprintf("; also %q", other.Label)
+		}
+	}
 	if s.Goal != "" {
 		goal = fmt.Sprintf("%q", s.Goal)
 	}

@@ -16,7 +16,7 @@ import (
 	"wwn/teacher/protocol"
 )
 
-var green = color.RGBA{0x4a, 0xde, 0x80, 0xff}
+var green, grey = color.RGBA{0x4a, 0xde, 0x80, 0xff}, color.RGBA{203, 213, 225, 255}
 
 // Painter annotates frames of one size.
 type Painter struct {
@@ -38,26 +38,33 @@ func New(height int) (*Painter, error) {
 // Paint returns a copy of a frame with its sight drawn on. The copy is valid until the next call.
 func (p *Painter) Paint(f *scene.Frame, sight protocol.Sight) *scene.Frame {
 	p.frame.Copy(f)
-	if sight.Label == "" {
-		return &p.frame
+	for _, other := range sight.Others {
+		p.outline(other, grey)
 	}
-	box := sight.Box.Pixels(f.Rect.Max)
+	if sight.Label != "" {
+		p.outline(sight.Thing, green)
+	}
+	return &p.frame
+}
+
+func (p *Painter) outline(thing protocol.Thing, ink color.RGBA) {
+	f := &p.frame
+	box := thing.Box.Pixels(f.Rect.Max)
 	inner := box.Inset(p.line)
 	p.fill(box, func(at image.Point) color.RGBA {
 		if at.In(inner) {
 			return color.RGBA{}
 		}
-		return green
+		return ink
 	})
 
-	words, metrics := fmt.Sprintf(" %s %.0f%% ", sight.Label, 100*sight.Confidence), p.face.Metrics()
+	words, metrics := fmt.Sprintf(" %s %.0f%% ", thing.Label, 100*thing.Confidence), p.face.Metrics()
 	size := image.Pt(font.MeasureString(p.face, words).Ceil(), metrics.Height.Ceil())
 	corner := image.Pt(max(min(box.Min.X, f.Width()-size.X), 0), max(box.Min.Y-size.Y, 0))
 	tag := image.NewRGBA(image.Rectangle{corner, corner.Add(size)})
-	draw.Draw(tag, tag.Rect, image.NewUniform(green), image.Point{}, draw.Src)
+	draw.Draw(tag, tag.Rect, image.NewUniform(ink), image.Point{}, draw.Src)
 	(&font.Drawer{Dst: tag, Src: image.Black, Face: p.face, Dot: fixed.P(corner.X, corner.Y+metrics.Ascent.Floor())}).DrawString(words)
 	p.fill(tag.Rect, func(at image.Point) color.RGBA { return tag.RGBAAt(at.X, at.Y) })
-	return &p.frame
 }
 
 func (p *Painter) fill(r image.Rectangle, colour func(image.Point) color.RGBA) {

@@ -3,32 +3,77 @@ package atomicfile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 )
 
-// Write replaces a file with one that only its owner may read. Whenever the
-// power fails, the old or the new one is there whole.
-func Write(path string, data []byte) error {
-	draft := path + ".new" // one name, so that crashes leave no heap of drafts
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+// Disk is the steps that a save is made of, so that a test can cut the power between any two.
+type Disk interface {
+	// Write makes a file that only its owner may read, or replaces its content.
+	Write(path string, data []byte) error
+	// Sync makes a file's content, or a folder's names, last.
+	Sync(path string) error
+	Rename(from, to string) error
+	Remove(path string) error
+}
+
+// Draft returns where a file's next content is written first. It is one name, so that crashes leave no heap of drafts.
+func Draft(path string) string { return path + ".new" }
+
+// Write replaces a file. Whenever the power fails, the old or the new one is there whole.
+func Write(path string, data []byte) error { return Replace(OS{}, path, data, "") }
+
+// Replace is Write on any disk. If aside is not empty, the old file gets that name.
+// A power cut may then also leave no file at path, but a whole draft.
+func Replace(disk Disk, path string, data []byte, aside string) error {
+	draft, folder := Draft(path), filepath.Dir(path)
+	err := disk.Write(draft, data)
+	if err == nil {
+		err = disk.Sync(draft)
+	}
+	if err != nil {
+		_ = disk.Remove(draft) // to give its space back; there may be none to remove
+		return err
+	}
+	if aside != "" {
+		if err = disk.Sync(folder); err == nil {
+			err = disk.Rename(path, aside)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if err := disk.Rename(draft, path); err != nil {
+		return err
+	}
+	return disk.Sync(folder)
+}
+
+// OS is the real disk.
+type OS struct{}
+
+// Write implements [Disk].
+func (OS) Write(path string, data []byte) error { return os.WriteFile(path, data, 0o600) }
+
+// Rename implements [Disk].
+func (OS) Rename(from, to string) error { return os.Rename(from, to) }
+
+// Remove implements [Disk].
+func (OS) Remove(path string) error { return os.Remove(path) }
+
+// Sync implements [Disk].
+func (OS) Sync(path string) error {
+	mode := os.O_RDWR // Windows syncs only what may be written, and so no folder
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if mode = os.O_RDONLY; runtime.GOOS == "windows" {
+			return nil
+		}
+	}
+	file, err := os.OpenFile(path, mode, 0)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(draft))
-	}
-	if runtime.GOOS == "windows" { // which cannot sync a folder
-		return nil
-	}
-	folder, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
+	return errors.Join(file.Sync(), file.Close())
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"wwn/agent"
 	"wwn/configs"
 	"wwn/effectors"
 	"wwn/internal/bench"
@@ -54,7 +55,7 @@ func (p *Patient) Examine(ctx context.Context, tell func(Finding)) {
 		do   func(context.Context) (string, error)
 	}{
 		{"robot", p.robot}, {"permissions", p.permissions}, {"camera", p.camera}, {"head", p.head},
-		{"calibration", told}, {"broker", p.broker}, {"disk", told}, {"tick", p.tick},
+		{"calibration", told}, {"broker", p.broker}, {"brain", told}, {"disk", told}, {"tick", p.tick},
 	} {
 		detail, fault := check.do(ctx)
 		for _, problem := range p.problems {
@@ -166,16 +167,21 @@ func (p *Patient) tick(ctx context.Context) (string, error) {
 		return "", nil // the camera's fault has been told
 	}
 	if p.Robot == nil {
-		took, err := bench.Following(ctx, h.Width, h.Height)
+		studio, err := bench.NewStudio(h.Width, h.Height, cmp.Or(p.Settings.Brain.Budget, agent.MeasureBudget(h.Rate)))
 		if err != nil {
 			return "", err
 		}
+		ticks, err := studio.Run(ctx, 1, nil)
+		if err != nil {
+			return "", err
+		}
+		took := ticks.All().Mean()
 		h.TickMS = 1000 * took.Seconds()
 		h.Dropped = max(1-1/(took.Seconds()*h.Rate), 0)
 	}
 	detail := fmt.Sprintf("%.1f ms of the %.0f between frames, and %.0f%% of frames are missed", h.TickMS, 1000/h.Rate, 100*h.Dropped)
 	if h.Dropped > mostDropped {
-		return "", errors.New(detail + ": lower camera.rate or camera.width, and stop other busy programs")
+		return "", errors.New(detail + ": lower camera.rate, camera.width or brain.budget, and stop other busy programs")
 	}
 	return detail, nil
 }

@@ -1,4 +1,4 @@
-// Package needs lets a test depend on an optional program.
+// Package needs lets a test depend on an optional program, or on having a long time.
 package needs
 
 import (
@@ -29,4 +29,15 @@ func Program(t testing.TB, names ...string) string {
 	}
 	Missing(t, names[0])
 	return ""
+}
+
+// Soaking reports whether the long tests are wanted, as make soak wants them.
+func Soaking() bool { return os.Getenv("WWN_SOAK") != "" }
+
+// Size returns how large a test is to be: quick, or long when soaking.
+func Size[T any](quick, long T) T {
+	if Soaking() {
+		return long
+	}
+	return quick
 }

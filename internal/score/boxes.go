@@ -3,6 +3,7 @@ package score
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -26,6 +27,7 @@ const mostBoxes = 1_000_000
 // a frame of the given size. The box is zero where the thing is absent, which NaN or no area marks.
 func ReadBoxes(r io.Reader, width, height int) (boxes []scene.Box, err error) {
 	text := bufio.NewScanner(transform.NewReader(r, encoding.BOMOverride(transform.Nop)))
+	text.Split(scanLines)
 	line, largest := 1, 0.0
 	for begun := false; text.Scan(); line++ {
 		fields := split(text.Text())
@@ -57,6 +59,14 @@ func ReadBoxes(r io.Reader, width, height int) (boxes []scene.Box, err error) {
 	return boxes, text.Err()
 }
 
+// scanLines is bufio's, and also ends a line at a lone carriage return, as old Macs do.
+func scanLines(data []byte, atEOF bool) (int, []byte, error) {
+	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
 // split returns a line's fields. Where something else parts them, a comma is a decimal one.
 func split(line string) []string {
 	by := func(separators string) []string {
@@ -64,7 +74,7 @@ func split(line string) []string {
 	}
 	fields := by("")
 	if len(fields) < 4 || slices.ContainsFunc(fields, func(f string) bool { return strings.Trim(f, ",") != f || strings.Count(f, ",") > 1 }) {
-		if fields = by(","); len(fields) == 0 && strings.Count(line, ",")+strings.Count(line, ";") == 3 {
+		if fields = by(","); len(fields) == 0 && strings.ContainsAny(line, ",;") {
 			return []string{"nan"} // as a spreadsheet writes them
 		}
 	}

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"fmt"
+	"hash/crc32"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -123,4 +125,35 @@ func NewBoard(seed uint64) *Thing {
 			oval(pen, anyOf(dice, append(decor, "#d8d2c4", "#d8d2c4", "#b9d6e8")...), 100*dice.Float64()-50, 100*dice.Float64()-50, 1+4*dice.Float64(), 1+4*dice.Float64())
 		}
 	}, dice)}
+}
+
+// NewToy returns one of any number of made-up things, with no path yet: a few shapes in colours of its own.
+func NewToy(seed uint64) *Thing {
+	dice := rand.New(rand.NewPCG(seed, 2))
+	between := func(low, high float64) float64 { return low + (high-low)*dice.Float64() }
+	var colours [3]string
+	for i := range colours {
+		colours[i] = fmt.Sprintf("#%06x", dice.IntN(1<<24))
+	}
+	picture := paintThing(func(pen *gg.Context) {
+		oval(pen, colours[0], 0, 0, between(28, 46), between(28, 46))
+		for i := range 9 {
+			x, y, colour := between(-28, 28), between(-28, 28), anyOf(dice, colours[1], colours[2], colours[1], colours[2], "#111111", "#ffffff")
+			if i%2 == 0 {
+				oval(pen, colour, x, y, between(4, 18), between(4, 18))
+			} else {
+				polygon(pen, colour, x+between(-20, 20), y+between(-20, 20), x+between(-20, 20), y+between(-20, 20), x+between(-20, 20), y+between(-20, 20))
+			}
+		}
+	}, dice)
+	return &Thing{Label: fmt.Sprint("toy ", seed), picture: picture, outline: outlineOf(picture)}
+}
+
+// Stock leaves the given things alone in the room, each wandering round a home of its own.
+func (r *Room) Stock(things ...*Thing) {
+	r.Things = things
+	for i, thing := range things {
+		kind := thingKinds[(i+len(thingKinds)-1)%len(thingKinds)]
+		thing.Path = wander(kind.home, kind.reach, rand.New(rand.NewPCG(uint64(i), uint64(crc32.ChecksumIEEE([]byte(thing.Label))))))
+	}
 }

@@ -68,3 +68,17 @@ func TestBadVideosNameTheCause(t *testing.T) {
 		require.ErrorContains(t, err, cause)
 	}
 }
+
+func FuzzReader(f *testing.F) {
+	f.Add([]byte("YUV4MPEG2 W16 H17 F30:1 C422 XCOLORRANGE=FULL\nFRAME\n" + strings.Repeat("x", 600)))
+	f.Add([]byte("YUV4MPEG2 W4096 H4096 Cmono\nFRAME\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		r, err := NewReader(bytes.NewReader(data))
+		for frame := (&scene.Frame{}); err == nil; {
+			if err = r.Read(frame); err == nil {
+				require.Equal(t, r.Width*r.Height, len(frame.Y))
+				require.GreaterOrEqual(t, frame.Taken, time.Duration(0))
+			}
+		}
+	})
+}

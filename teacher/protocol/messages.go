@@ -49,13 +49,19 @@ func (n *Number) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// Sight is what the robot attends to in one frame.
+// Thing is a known thing in a frame, or with no label none.
+type Thing struct {
+	Label      Label     `json:"label"`
+	Box        scene.Box `json:"box,omitzero"`
+	Confidence float64   `json:"confidence,omitzero"`
+}
+
+// Sight is what the robot sees in one frame.
 type Sight struct {
-	Frame      int64      `json:"frame"`
-	Label      Label      `json:"label"`
-	Box        scene.Box  `json:"box,omitzero"`
-	Confidence float64    `json:"confidence,omitzero"`
-	Pose       scene.Pose `json:"pose,omitzero"` // of the head when the frame was taken; left out at home
+	Frame  int64      `json:"frame"`
+	Thing             // that it attends to
+	Others []Thing    `json:"others,omitempty"`
+	Pose   scene.Pose `json:"pose,omitzero"` // of the head when the frame was taken; left out at home
 }
 
 // Request is the part that all messages to the robot share.

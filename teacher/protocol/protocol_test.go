@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"image/jpeg"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,7 +18,7 @@ import (
 
 func TestSightsKeepTheContract(t *testing.T) {
 	for want, sight := range map[string]Sight{
-		`{"frame":14,"label":"mug","box":[0.42,0.3,0.2,0.25],"confidence":0.81}`: {Frame: 14, Label: "mug", Box: scene.Box{X: 0.42, Y: 0.3, W: 0.2, H: 0.25}, Confidence: 0.81},
+		`{"frame":14,"label":"mug","box":[0.42,0.3,0.2,0.25],"confidence":0.81}`: {Frame: 14, Thing: Thing{Label: "mug", Box: scene.Box{X: 0.42, Y: 0.3, W: 0.2, H: 0.25}, Confidence: 0.81}},
 		`{"frame":0,"label":null}`: {},
 	} {
 		got, err := json.Marshal(sight)
@@ -122,3 +124,22 @@ func TestAnIDCannotLeaveItsTopicOrFolder(t *testing.T) {
 		require.Error(t, id.Check(), id)
 	}
 }
+
+// FuzzMessages checks that every message can be answered, and that one which is accepted can be sent on, as the page's server does.
+func FuzzMessages(f *testing.F) {
+	verbs := slices.Sorted(maps.Keys(Rules))
+	for i := range verbs {
+		f.Add(uint8(i), []byte(`{"transaction":1,"frame":2,"say":"not-that","label":"mug","to":"cup","box":[0,0,1,1],"on":true,"by":{"pan":1},"alpha":0.5}`))
+	}
+	f.Fuzz(func(t *testing.T, verb uint8, data []byte) {
+		_, _ = ReadLessons(bytes.NewReader(data))
+		m, err := Parse(verbs[int(verb)%len(verbs)], data)
+		require.NoError(t, errOf(json.Marshal(m.Answer(err))))
+		if err == nil {
+			require.NoError(t, errOf(m.Payload()))
+			require.NoError(t, m.Label.Check())
+		}
+	})
+}
+
+func errOf[T any](_ T, err error) error { return err }

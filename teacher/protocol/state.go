@@ -34,6 +34,8 @@ type Health struct {
 	Rate    float64 `json:"rate"` // frames a second
 	Kit     string  `json:"kit"`
 	TickMS  float64 `json:"tick_ms"`
+	Ticks   int64   `json:"ticks"` // frames seen since it started
+	Budget  float64 `json:"budget"`
 	Dropped float64 `json:"dropped"` // share of the frames that came while it was busy
 }
 

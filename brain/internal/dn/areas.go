@@ -8,8 +8,9 @@ import (
 
 // X is the sensory end.
 type X struct {
-	Frame *scene.Frame
-	Past  bool // a remembered frame, which must leave attention as it is
+	Frame  *scene.Frame
+	Past   bool // a remembered frame, which must leave attention as it is
+	Budget int  // the work that Y may do on it
 }
 
 // Y is the response of the area inside the skull.
@@ -22,6 +23,8 @@ type Y struct {
 	Taught    scene.Box // the view that lasting weights have learned; zero if none
 	Favoured  int       // a name that earlier votes speak for, which wins if it has any vote now; or None
 	Recruited bool      // a neuron left the initial state
+	Mused     bool      // lasting weights have learned without a teacher
+	Others    []Y       // the responses to other things in view, which are not attended
 }
 
 // None is the TM neuron for "no object of interest", the paper's concept B.
@@ -46,6 +49,9 @@ type Z struct {
 	Teach bool
 	// Unheeded keeps even a young neuron from learning what is emergent.
 	Unheeded bool
+	// Shift is how far the head's own turn has moved the picture since the last frame, and Turned whether that is far.
+	Shift  scene.Point
+	Turned bool
 	// Confirmed is when the last frame was taken in which Y bore out the emergent motors.
 	Confirmed time.Duration
 }

@@ -38,7 +38,7 @@ type edges struct {
 }
 
 // compute takes a picture that is wide by high cells.
-func (e *edges) compute(pixels []float32, wide, high int) {
+func (e *edges) compute(pixels []float32, wide, high int, light float32) {
 	cols, rows := wide-2, high-2
 	e.stride = cols
 	e.pool(pixels, cols, rows)
@@ -51,7 +51,7 @@ func (e *edges) compute(pixels []float32, wide, high int) {
 	blur(e.gains, e.scratch, e.energy, cols, 1, box3)
 	gains := e.gains[:n-2*(cols+1)]
 	for i, energy := range gains {
-		gains[i] = 1 / (vec.Sqrt(energy) + edgeFloor)
+		gains[i] = 1 / (vec.Sqrt(energy) + edgeFloor*light)
 	}
 	inner := e.bins[(cols+1)*vec.CellBins:][:len(gains)*vec.CellBins]
 	vec.Compress(inner, gains, edgeMean/vec.CellBins, edgeOffset)
@@ -82,11 +82,29 @@ func (e *edges) pool(pixels []float32, cols, rows int) {
 	}
 }
 
+// whiten returns the orientation channels of one row of a view. Call it once for each.
+func (e *edges) whiten(row, cols int) []float32 {
+	whitened := e.blurred[row*e.stride*vec.CellBins:][:cols*vec.CellBins]
+	vec.Mix(whitened, e.bins[((row+2)*e.stride+2)*vec.CellBins:][:len(whitened)], -edgeBlur, 1)
+	return whitened
+}
+
+// Turn sets dst to what a cell would be if its picture were turned clockwise.
+func Turn(dst, cell *[Depth]float32, radians float64) {
+	*dst = *cell
+	for fan, circle := range [...]float64{2 * math.Pi, math.Pi} {
+		for bin := range vec.Lanes {
+			from := float64(bin) - radians/circle*vec.Lanes
+			below := math.Floor(from)
+			at := func(i int) float32 { return cell[fan*vec.Lanes+i&(vec.Lanes-1)] }
+			dst[fan*vec.Lanes+bin] = at(int(below)) + float32(from-below)*(at(int(below)+1)-at(int(below)))
+		}
+	}
+}
+
 // write fills the orientation channels of one row of a view.
 func (e *edges) write(cells []float32, row int) {
-	n := len(cells) / Depth * vec.CellBins
-	whitened := e.blurred[row*e.stride*vec.CellBins:][:n]
-	vec.Mix(whitened, e.bins[((row+2)*e.stride+2)*vec.CellBins:][:n], -edgeBlur, 1)
+	whitened := e.whiten(row, len(cells)/Depth)
 	for ; len(cells) >= Depth; cells, whitened = cells[Depth:], whitened[vec.CellBins:] {
 		*(*[vec.CellBins]float32)(cells) = [vec.CellBins]float32(whitened)
 	}

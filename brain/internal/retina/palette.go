@@ -8,6 +8,7 @@ import (
 const (
 	paletteBins    = 24 // along each opponent axis
 	paletteSamples = 16 // along each side of a box
+	frameSamples   = 64 // and of a frame
 
 	// PaletteSize is the length of a palette.
 	PaletteSize = paletteBins * paletteBins
@@ -23,32 +24,46 @@ var paletteBlur = []float32{paletteSide, 1 - 2*paletteSide, paletteSide}
 
 // Palette fills dst with the colours in the middle of a box, wherever in it
 // they are: the square root of a slightly blurred histogram, so of unit length.
-func Palette(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box) {
-	// counts has a spare row and a spare bin at each end, for the blur to read.
-	var counts, scratch [PaletteSize + 2*(paletteBins+1)]float32
-	box = box.Grown(paletteCore)
-	pixel := func(i int, start, length float64, size int) int {
-		return min(max(int((start+length*(float64(i)+0.5)/paletteSamples)*float64(size)), 0), size-1)
-	}
-	bin := func(v float32) int {
-		return min(max(int((v/paletteRange+1)*(paletteBins-1)/2+1), 1), paletteBins-2)
-	}
-	var xs [paletteSamples]int
-	for i := range xs {
-		xs[i] = pixel(i, box.X, box.W, f.Width())
-	}
-	for j := range paletteSamples {
-		y := pixel(j, box.Y, box.H, f.Height())
-		luma, cb, cr := f.Y[y*f.YStride:], f.Cb[y/2*f.CStride:], f.Cr[y/2*f.CStride:]
-		for _, x := range xs {
-			a, b := opponents(float32(luma[x])/255, float32(cb[x/2])/255, float32(cr[x/2])/255)
-			counts[(bin(a)+1)*paletteBins+bin(b)+1] += 1.0 / (paletteSamples * paletteSamples)
-		}
-	}
-	blur(dst[:], scratch[:], counts[:], paletteBins, 1, paletteBlur)
+func (r *Retina) Palette(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box) {
+	r.histogram(dst, f, box.Grown(paletteCore), paletteSamples)
 	for i, share := range dst {
 		if share > 0 {
 			dst[i] = vec.Sqrt(share)
 		}
 	}
+}
+
+// Colours sets dst to 1 for each colour of a palette that is anywhere in a frame, and otherwise to 0.
+func (r *Retina) Colours(dst *[PaletteSize]float32, f *scene.Frame) {
+	r.histogram(dst, f, scene.Whole, frameSamples)
+	for i, share := range dst {
+		if share > 0 {
+			dst[i] = 1
+		}
+	}
+}
+
+func (r *Retina) histogram(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box, samples int) {
+	// counts has a spare row and a spare bin at each end, for the blur to read.
+	var counts, scratch [PaletteSize + 2*(paletteBins+1)]float32
+	pixel := func(i int, start, length float64, size int) int {
+		return min(max(int((start+length*(float64(i)+0.5)/float64(samples))*float64(size)), 0), size-1)
+	}
+	bin := func(v float32) int {
+		return min(max(int((v/paletteRange+1)*(paletteBins-1)/2+1), 1), paletteBins-2)
+	}
+	var room [frameSamples]int
+	xs, share, light := room[:samples], 1/float32(samples*samples), r.light()
+	for i := range xs {
+		xs[i] = pixel(i, box.X, box.W, f.Width())
+	}
+	for j := range samples {
+		y := pixel(j, box.Y, box.H, f.Height())
+		luma, cb, cr := f.Y[y*f.YStride:], f.Cb[y/2*f.CStride:], f.Cr[y/2*f.CStride:]
+		for _, x := range xs {
+			a, b := opponents(float32(luma[x])*(1.0/255), float32(cb[x/2])*(1.0/255), float32(cr[x/2])*(1.0/255), light)
+			counts[(bin(a)+1)*paletteBins+bin(b)+1] += share
+		}
+	}
+	blur(dst[:], scratch[:], counts[:], paletteBins, 1, paletteBlur)
 }

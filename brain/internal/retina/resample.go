@@ -59,6 +59,9 @@ func (r *Resampler) Resample(dst []float32, cols, rows int, f *scene.Frame, c Ch
 	vec.Transpose(dst, r.one, cols, rows)
 }
 
+// mostTaps bounds the pixels that a sample reads along each axis. A wider filter takes every second or third, which is ample against noise.
+const mostTaps = 8
+
 // axis places samples along one side of a plane.
 type axis struct {
 	start, step float64 // pixels
@@ -82,7 +85,8 @@ func (a axis) taps(taps []vec.Tap, i, origin, stride int, gain float32) []vec.Ta
 	first, last := a.reach(i)
 	taps = taps[:0]
 	var sum float32
-	for p := first; p <= last; p++ {
+	skip := (last-first)/mostTaps + 1
+	for p := first + (last-first)%skip/2; p <= last; p += skip {
 		weight := float32(radius - math.Abs(float64(p)-centre))
 		taps = append(taps, vec.Tap{Offset: int32((p - origin) * stride), Weight: weight})
 		sum += weight

@@ -25,10 +25,12 @@ type View struct {
 // which is what lets a plain Hebbian mean tell one thing from another.
 type Retina struct {
 	Resampler
-	view   View
-	pixels []float32
-	edges  edges
-	tones  tones
+	dimness float32 // by how many times more than 1 the light is under the usual
+	view    View
+	sketch  Sketch
+	pixels  []float32
+	edges   edges
+	tones   tones
 }
 
 // Look returns a view of cols by rows square cells of the given side, centred
@@ -37,13 +39,8 @@ func (r *Retina) Look(f *scene.Frame, x, y, side float64, cols, rows int) *View 
 	// wide and high count the rim, and are multiples of 4 for the resampler.
 	wide, high := (cols+2*rim+3)&^3, (rows+2*rim+3)&^3
 	w := Window{x - side*(float64(cols)/2+rim), y - side*(float64(rows)/2+rim), side * float64(wide), side * float64(high)}
-	r.tones.compute(&r.Resampler, f, w, wide, high)
-
-	wide, high = cols+2*rim, rows+2*rim
-	w.Width, w.Height = side*float64(wide), side*float64(high)
-	r.pixels = vec.Sized(r.pixels, wide*high*vec.CellPixels*vec.CellPixels)
-	r.Resample(r.pixels, wide*vec.CellPixels, high*vec.CellPixels, f, Luma, w)
-	r.edges.compute(r.pixels, wide, high)
+	r.tones.compute(&r.Resampler, f, w, wide, high, r.light())
+	r.findEdges(f, x, y, side, cols, rows)
 
 	// A row of weights is padded with zeros to whole vectors, so it reads a little past the last cell.
 	v, n := &r.view, cols*rows
@@ -59,6 +56,17 @@ func (r *Retina) Look(f *scene.Frame, x, y, side float64, cols, rows int) *View 
 	clear(v.Cells.Values[n*Depth:])
 	clear(v.Energy.Values[n:])
 	return v
+}
+
+// light returns the share of the usual light that the retina is adapted to.
+func (r *Retina) light() float32 { return 1 / (1 + r.dimness) }
+
+func (r *Retina) findEdges(f *scene.Frame, x, y, side float64, cols, rows int) {
+	wide, high := cols+2*rim, rows+2*rim
+	w := Window{x - side*float64(wide)/2, y - side*float64(high)/2, side * float64(wide), side * float64(high)}
+	r.pixels = vec.Sized(r.pixels, wide*high*vec.CellPixels*vec.CellPixels)
+	r.Resample(r.pixels, wide*vec.CellPixels, high*vec.CellPixels, f, Luma, w)
+	r.edges.compute(r.pixels, wide, high, r.light())
 }
 
 // blur filters a grid with the same taps across and down. Each output cell is

@@ -17,21 +17,23 @@ var box7 = []float32{1.0 / 7, 1.0 / 7, 1.0 / 7, 1.0 / 7, 1.0 / 7, 1.0 / 7, 1.0 /
 
 // opponents returns red against green and blue against yellow, as shares of
 // the light, so that they hold in shade. It takes YCbCr from 0 to 1.
-func opponents(y, cb, cr float32) (redGreen, blueYellow float32) {
+func opponents(y, cb, cr, light float32) (redGreen, blueYellow float32) {
 	cb, cr = cb-128.0/255, cr-128.0/255
-	share := 1 / (max(3*y+1.428*cb+0.688*cr, 0) + darkness)
+	share := 1 / (max(3*y+1.428*cb+0.688*cr, 0) + darkness*light)
 	return (0.344*cb + 2.116*cr) * share, (1.944*cb - 0.344*cr) * share
 }
 
 // tones computes the grey and colour channels, from one sample a cell.
 type tones struct {
 	stride          int
+	light           float32
 	planes, blurred [4][]float32 // grey, red-green, blue-yellow, grey squared
 	scratch         []float32
 }
 
-func (t *tones) compute(r *Resampler, f *scene.Frame, w Window, wide, high int) {
+func (t *tones) compute(r *Resampler, f *scene.Frame, w Window, wide, high int, light float32) {
 	n := wide * high
+	t.light = light
 	t.stride, t.scratch = wide, vec.Sized(t.scratch, n)
 	for i := range t.planes {
 		t.planes[i], t.blurred[i] = vec.Sized(t.planes[i], n), vec.Sized(t.blurred[i], n)
@@ -41,7 +43,7 @@ func (t *tones) compute(r *Resampler, f *scene.Frame, w Window, wide, high int) 
 	}
 	blue, red, squared := t.planes[Blue], t.planes[Red], t.planes[3]
 	for i, grey := range t.planes[Luma] {
-		blue[i], red[i] = opponents(grey, blue[i], red[i])
+		blue[i], red[i] = opponents(grey, blue[i], red[i], light)
 		squared[i] = grey * grey
 	}
 	for i, plane := range t.planes {
@@ -56,7 +58,7 @@ func (t *tones) write(cells []float32, row int) {
 		mean := t.blurred[0][around]
 		spread := vec.Sqrt(max(t.blurred[3][around]-mean*mean, 0))
 		*(*[4]float32)(cells[col*Depth+vec.CellBins:]) = [4]float32{
-			greyGain * (t.planes[0][here] - mean) / (spread + greyFloor),
+			greyGain * (t.planes[0][here] - mean) / (spread + greyFloor*t.light),
 			colourGain * (t.planes[1][here] - colourBlur*t.blurred[1][around]),
 			colourGain * (t.planes[2][here] - colourBlur*t.blurred[2][around]),
 		}

@@ -30,8 +30,10 @@ func (y *Y) Check(f *scene.Frame, box scene.Box, tm int) error {
 		return errors.New("the box is mostly outside the picture")
 	case y.retina.Contrast(f, box.Grown(1.2)) < leastContrast/255:
 		return errors.New("the box is blank: there is nothing in it to learn")
-	case len(y.connected(tm)) >= mostViews(tm) && !y.recognises(f, box, tm):
+	case y.count(tm, taught) >= mostViews(tm) && !y.recognises(f, box, tm):
 		return fmt.Errorf("the brain holds %d different views of that already, and has no room for another", mostViews(tm))
+	case !y.hasRoom() && !y.recognises(f, box, tm):
+		return fmt.Errorf("the brain is full: all its %d neurons hold lessons, so forget something first", mostNeurons)
 	}
 	return nil
 }
@@ -39,9 +41,10 @@ func (y *Y) Check(f *scene.Frame, box scene.Box, tm int) error {
 // recognises reports whether one of tm's neurons would fire for a box.
 func (y *Y) recognises(f *scene.Frame, box scene.Box, tm int) bool {
 	y.frame = f
+	y.retina.Adapt(&y.impression, f)
 	at, aspect := columnOf(f, box)
 	for i, match := range y.bottomUp(at, aspect, nil) {
-		if match >= findAbove && y.pool[i].Type() == tm {
+		if n := y.all[i]; match >= knownAbove && n.name == tm && n.origin() == taught {
 			return true
 		}
 	}

@@ -58,18 +58,25 @@ type grain func(*neuron) *field
 func fine(n *neuron) *field   { return &n.Shape }
 func coarse(n *neuron) *field { return &n.Gist }
 
-// look lays a sheet round a column, with room for the fields of all the given neurons.
-// The sheet is valid until the next look.
-func (y *Y) look(middle column, reachX, reachY int, g grain, neurons ...[]*neuron) *sheet {
-	cols, rows := 1, 1
+// span returns the cells that the fields of all the given neurons fit in.
+func span(g grain, neurons ...[]*neuron) (cols, rows int) {
+	cols, rows = 1, 1
 	for _, group := range neurons {
 		for _, n := range group {
 			cols, rows = max(cols, g(n).cols), max(rows, g(n).rows)
 		}
 	}
+	return cols, rows
+}
+
+// look lays a sheet round a column, with room for the fields of all the given neurons.
+// The sheet is valid until the next look.
+func (y *Y) look(middle column, reachX, reachY int, g grain, neurons ...[]*neuron) *sheet {
+	cols, rows := span(g, neurons...)
 	s := &y.sheet
 	s.middle, s.reachX, s.reachY = middle, reachX, reachY
 	s.view = y.retina.Look(y.frame, middle.x, middle.y, middle.cell, cols+2*reachX, rows+2*reachY)
+	y.work += (s.view.Cols + 4) * (s.view.Rows + 4) * 5 / 4
 	s.centres = vec.Sized(s.centres, s.wide()*(2*reachY+1))
 	for i := range s.centres {
 		s.centres[i] = int32((i/s.wide()+rows/2)*s.view.Cols + i%s.wide() + cols/2)
@@ -81,6 +88,9 @@ func (s *sheet) wide() int { return 2*s.reachX + 1 }
 
 // centre returns the middle column's cell in the view.
 func (s *sheet) centre() int32 { return s.centres[len(s.centres)/2] }
+
+// middleCell returns that as a list.
+func (s *sheet) middleCell() []int32 { return s.centres[len(s.centres)/2:][:1] }
 
 // offset returns how many cells column i is from the middle.
 func (s *sheet) offset(i int) (cols, rows float64) {

@@ -12,7 +12,7 @@ import (
 
 const (
 	fieldMargin = 1    // cells round the object that a field also sees, for its outline
-	windowPower = 0.2  // of a Hann window; higher trusts the rim less
+	windowPower = 0.1  // of a Hann window; higher trusts the rim less
 	inhibition  = 0.3  // share of the background that a field's weights subtract
 	energyFloor = 0.01 // added to each cell's energy, so that a flat patch matches nothing
 )
@@ -30,7 +30,9 @@ type field struct {
 
 	cols, rows int
 	window     []float32 // squared, for each cell; rows padded to whole vectors
-	weights    []float32 // of unit length under the window; rows padded likewise
+	gist       gist
+	partEnergy [4]float32 // of the weights
+	weights    []float32  // of unit length under the window; rows padded likewise
 }
 
 func newField(width, height float64) field {
@@ -50,6 +52,7 @@ func (f *field) layOut() {
 	}
 	f.cols, f.rows = 2*int(f.Width/2+fieldMargin)+1, 2*int(f.Height/2+fieldMargin)+1
 	stride := vec.Padded(f.cols)
+	f.gist = gist{}
 	f.window, f.weights = make([]float32, f.rows*stride), make([]float32, f.rows*vec.Padded(f.cols*retina.Depth))
 	for col := range f.cols {
 		f.window[col] = float32(hann(col, f.cols, f.Width))
@@ -84,7 +87,7 @@ func (f *field) corner(v *retina.View, centre int32) int32 {
 }
 
 // learn moves mean, which is one of the field's two, towards the patch round a cell, taken at unit length.
-func (f *field) learn(mean dn.Weights, v *retina.View, centre int32, rate float32) {
+func (f *field) learn(mean dn.Weights, v *retina.View, centre int32, rate float32) (patchEnergy float32) {
 	at := [1]int32{f.corner(v, centre)}
 	var energy [1]float32
 	vec.Match(energy[:], v.Energy, at[:], f.window, f.rows)
@@ -94,6 +97,7 @@ func (f *field) learn(mean dn.Weights, v *retina.View, centre int32, rate float3
 		dn.Hebb(mean[row*line:][:line], patch, rate, 1/f.length(energy[0]))
 	}
 	f.derive()
+	return energy[0]
 }
 
 // length returns the length of a patch whose energy under the window is given.
@@ -105,20 +109,30 @@ func (f *field) length(energy float32) float32 {
 func (f *field) derive() {
 	line, stride := f.cols*retina.Depth, len(f.weights)/f.rows
 	var energy float32
+	parts := f.parts()
+	f.gist.fresh, f.partEnergy = false, [4]float32{}
 	for row := range f.rows {
 		weights := f.weights[row*stride:][:line]
 		copy(weights, f.Mean[row*line:])
 		vec.Mix(weights, f.Background[row*line:][:line], 1, -inhibition)
 		for col, share := range f.window[row*vec.Padded(f.cols):][:f.cols] {
 			cell := (*[retina.Depth]float32)(weights[col*retina.Depth:])
+			var sum float32
 			for i, w := range cell {
 				cell[i] = w * share
-				energy += w * cell[i]
+				sum += w * cell[i]
+			}
+			energy += sum
+			for i, p := range &parts {
+				if uint(col-p.col) < uint(p.cols) && uint(row-p.row) < uint(p.rows) {
+					f.partEnergy[i] += sum
+				}
 			}
 		}
 	}
 	if energy > 0 {
 		vec.Mix(f.weights, f.weights, 1/vec.Sqrt(energy), 0)
+		vec.Mix(f.partEnergy[:], f.partEnergy[:], 1/energy, 0)
 	}
 }
 

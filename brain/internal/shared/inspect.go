@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"wwn/brain/internal/dn"
-	"wwn/brain/internal/retina"
 	"wwn/scene"
 )
 
@@ -15,6 +14,7 @@ import (
 func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attention {
 	const across = 64
 	y.frame, y.z, y.alpha = f, z, max(alpha, leastAlpha)
+	y.retina.Adapt(&y.impression, f)
 	a := dn.NewAttention(scene.Whole, across, min(max(int(across/f.Aspect()), 1), 2*across), types)
 	for tm := dn.None + 1; tm < types; tm++ {
 		group := y.connected(tm)
@@ -33,10 +33,16 @@ func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attent
 			middle = middle.moved(math.Remainder((at.x-middle.x)/middle.cell, 1), math.Remainder((at.y-middle.y)/middle.cell, 1))
 		}
 		s := y.look(middle, reachX, reachY, fine, group)
-		for i, shape := range y.respond(s, group, nil) {
+		shapes := make([]float32, len(s.centres))
+		for _, n := range group {
+			for i, match := range y.matcher.match(&n.Shape, s.view, s.centres) {
+				shapes[i] = max(shapes[i], match-n.handicap())
+			}
+		}
+		for i, shape := range shapes {
 			at, colour := middle.moved(s.offset(i)), float32(0)
 			if shape > holdAbove { // colour is the dear part, and could only lower the rest further
-				retina.Palette(&y.palette, f, at.box(f, group[0].Aspect))
+				y.retina.Palette(&y.palette, f, at.box(f, group[0].Aspect))
 				for _, n := range group {
 					colour = max(colour, n.colour(&y.palette))
 				}
@@ -45,15 +51,6 @@ func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attent
 		}
 	}
 	return a
-}
-
-// Views returns how many neurons drive each TM neuron.
-func (y *Y) Views(types int) []int {
-	views := make([]int, types)
-	for _, n := range y.pool {
-		views[n.Type()]++
-	}
-	return views
 }
 
 // Without returns the memory with a TM neuron taken out. The neurons that drove it return to the initial state.

@@ -1,6 +1,7 @@
 package shared
 
 import (
+	"slices"
 	"time"
 
 	"wwn/brain/internal/dn"
@@ -9,8 +10,8 @@ import (
 
 const (
 	studyEvery   = 500 * time.Millisecond // of teaching; each time costs a search
-	decoyAbove   = 0.38                   // match from which something else in a taught frame is learned as background
-	twinAbove    = 0.8                    // and from which it is taken for a second one of the thing
+	decoyOdds    = -3                     // from which something else in a taught frame is learned as background
+	twinAbove    = 0.8                    // match from which it is taken for a second one of the thing
 	decoyOverlap = 0.25                   // with the taught box, from which it is the thing itself
 )
 
@@ -19,26 +20,31 @@ const (
 // that concept's neurons are left for the teacher's own "not that".
 func (y *Y) study(tm int, box scene.Box) {
 	y.studied, y.z = y.frame.Taken, dn.Z{TM: dn.Imposed, Type: tm}
-	for _, g := range y.search() {
+	for _, g := range y.search(&y.studying, y.budget-y.work) {
 		c := y.examine(g)
-		decoy := c.tm == tm && c.taught >= decoyAbove && c.taught < twinAbove && c.at.box(y.frame, c.aspect).Overlap(box) < decoyOverlap
-		if decoy && len(y.connected(dn.None)) < mostViews(dn.None)/2 {
-			y.pool = append(y.pool, newNeuron(c.aspect))
-			y.learn(y.pool[len(y.pool)-1], dn.None, c.at, c.aspect)
+		decoy := c.tm == tm && c.odds >= decoyOdds && c.taught < twinAbove && c.at.box(y.frame, c.aspect).Overlap(box) < decoyOverlap
+		if decoy && len(y.connected(dn.None)) < mostViews(dn.None)/2 && len(y.neurons) < mostNeurons*9/10 {
+			y.learn(y.recruit(c.aspect), dn.None, c.at, c.aspect)
 		}
 	}
 }
 
-// unsee learns that nothing is in the frame: whatever Y would claim of its own accord is wrong.
+// unsee learns that nothing is in the frame: what Y holds, and what it would claim, is wrong.
 func (y *Y) unsee() (out dn.Y) {
-	const mostClaims = 8
-	for range mostClaims {
-		y.z = dn.Z{}
-		c, ok := y.attend()
-		if !ok {
-			break
+	y.z = dn.Z{}
+	claims := slices.Clone(y.others.claims[:y.others.n])
+	if len(y.leaders) > 0 && y.young.recent(y.frame) {
+		c := y.inspect(y.young.where, followReach, y.leaders[0], followStep)
+		c.held = c.taught >= holdAbove
+		claims = append(claims, c)
+	}
+	for _, g := range y.search(&sweep{round: likelyRound}, y.budget) {
+		claims = append(claims, y.examine(g))
+	}
+	for i, c := range claims {
+		if c.fires() && !slices.ContainsFunc(claims[:i], func(o claim) bool { return o.fires() && y.overlap(o, c) > 2*sameThing }) {
+			out = y.teach(c.at, c.aspect, dn.None, false)
 		}
-		out = y.teach(c.at, c.aspect, dn.None, false)
 	}
 	out.Votes = nil
 	return out

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	placeSpread = 3   // cells; sigma of LM's expectation
+	placeSpread = 3   // cells; sigma of LM's expectation, at 30 frames a second
 	sizeSpread  = 0.3 // log ratio; sigma of SM's expectation
 )
 
@@ -16,11 +16,11 @@ const (
 const veto, leastAlpha = -1000, 0.01
 
 // typeMatch is the top-down match from TM.
-func (y *Y) typeMatch(n *dn.Neuron) float32 {
+func (y *Y) typeMatch(n *neuron) float32 {
 	switch {
 	case y.z.TM == dn.Silent:
 		return 0
-	case y.z.TM == dn.Imposed && n.Type() != y.z.Type:
+	case y.z.TM == dn.Imposed && n.name != y.z.Type:
 		return veto
 	}
 	return n.Weight(y.z.Type)
@@ -45,18 +45,7 @@ func (y *Y) topDown(n *neuron, at column) float32 {
 			sm = veto
 		}
 	}
-	return dn.TopDown(y.typeMatch(&n.Neuron), lm, sm)
+	return dn.TopDown(y.typeMatch(n), lm, sm)
 }
 
 func gaussian(sigmas float64) float32 { return float32(math.Exp(-sigmas * sigmas / 2)) }
-
-// connected returns the neurons whose strongest TM weight is to tm. The result is valid until the next call.
-func (y *Y) connected(tm int) []*neuron {
-	y.group = y.group[:0]
-	for _, n := range y.pool {
-		if n.Type() == tm {
-			y.group = append(y.group, n)
-		}
-	}
-	return y.group
-}

@@ -19,15 +19,15 @@ func (*Y) Box(_ int, lm, sm []float32) scene.Box {
 }
 
 // vote returns the response in which a claim's winners fire.
-func (y *Y) vote(c claim) dn.Y {
-	y.votes = y.votes[:0]
+func (y *Y) vote(c claim, confidence float32, ballots *[voters]ballot) dn.Y {
+	first := len(y.votes)
 	for i, v := range c.voters {
 		if v.neuron != nil {
-			box, b := c.at.box(y.frame, v.Aspect), &y.ballots[i]
+			box, b := c.at.box(y.frame, v.Aspect), &ballots[i]
 			b.lm = [...]float32{float32(box.Centre().X), float32(box.Centre().Y), 1}
 			b.sm = [...]float32{float32(math.Log(box.W)), float32(math.Log(box.H)), 1}
-			y.votes = append(y.votes, dn.Vote{Response: v.response, Match: c.match, TM: v.TM, LM: b.lm[:], SM: b.sm[:]})
+			y.votes = append(y.votes, dn.Vote{Response: v.response, Match: confidence, TM: v.TM, LM: b.lm[:], SM: b.sm[:]})
 		}
 	}
-	return dn.Y{Layout: y, Votes: y.votes}
+	return dn.Y{Layout: y, Votes: y.votes[first:]}
 }

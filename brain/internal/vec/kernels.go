@@ -37,3 +37,9 @@ func energies(dst, src *float32, n, depth int)
 
 //go:noescape
 func match(sums *[Lanes]float32, src *float32, starts *[Lanes]int, weights *float32, rows, width, stride int)
+
+//go:noescape
+func quantize(dst *byte, src *float32, n int, gain, offset float32)
+
+//go:noescape
+func correlate(dst *int16, cells *byte, n, stride int, weights *int8, rows, cols, bias int)

@@ -294,3 +294,73 @@ eight:
 	VMOVUPS Y0, (DI)
 	VZEROUPPER
 	RET
+
+#define WHOLE(at, y) VMULPS at(SI), Y2, y; VADDPS Y3, y, y; VMINPS Y4, y, y; VCVTTPS2DQ y, y
+
+// func quantize(dst *byte, src *float32, n int, gain, offset float32)
+TEXT ·quantize(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), SI
+	MOVQ n+16(FP), CX
+	VBROADCASTSS gain+24(FP), Y2
+	VBROADCASTSS offset+28(FP), Y3
+	SPLAT(0x42FE0000, X4, Y4) // 127
+cell:
+	WHOLE(0, Y0); WHOLE(32, Y1)
+	VPACKSSDW Y1, Y0, Y0
+	VPERMQ $0xD8, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPACKUSWB X1, X0, X0 // which makes 0 of what is negative
+	VMOVDQU X0, (DI)
+	ADDQ $64, SI
+	ADDQ $16, DI
+	SUBQ $16, CX
+	JNE  cell
+	VZEROUPPER
+	RET
+
+// PAIR adds one cell of weights, in both halves of Y8, to the sums of two neighbouring places.
+#define PAIR(i, sum) VMOVDQU (32*i)(AX), Y9; VPMADDUBSW Y8, Y9, Y9; VPADDW Y9, sum, sum
+
+// func correlate(dst *int16, cells *byte, n, stride int, weights *int8, rows, cols, bias int)
+TEXT ·correlate(SB), NOSPLIT, $0-64
+	MOVQ dst+0(FP), DI
+	MOVQ cells+8(FP), SI
+	MOVQ n+16(FP), CX
+	MOVQ bias+56(FP), AX
+	VMOVD AX, X10
+	VPBROADCASTW X10, Y10
+run:
+	ZERO4(Y0, Y1, Y2, Y3)
+	ZERO4(Y4, Y5, Y6, Y7)
+	MOVQ SI, BX
+	MOVQ weights+32(FP), DX
+	MOVQ rows+40(FP), R8
+row:
+	MOVQ BX, AX
+	MOVQ cols+48(FP), R9
+cell:
+	VBROADCASTI128 (DX), Y8
+	PAIR(0, Y0); PAIR(1, Y1); PAIR(2, Y2); PAIR(3, Y3); PAIR(4, Y4); PAIR(5, Y5); PAIR(6, Y6); PAIR(7, Y7)
+	ADDQ $16, AX
+	ADDQ $16, DX
+	DECQ R9
+	JNE  cell
+	ADDQ stride+24(FP), BX
+	DECQ R8
+	JNE  row
+	VPHADDW Y1, Y0, Y0; VPHADDW Y3, Y2, Y2; VPHADDW Y5, Y4, Y4; VPHADDW Y7, Y6, Y6
+	VPHADDW Y2, Y0, Y0; VPHADDW Y6, Y4, Y4
+	VPHADDW Y4, Y0, Y0 // the even places, then the odd ones
+	VPADDW Y10, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPUNPCKLWD X1, X0, X2
+	VPUNPCKHWD X1, X0, X3
+	VMOVDQU X2, (DI)
+	VMOVDQU X3, 16(DI)
+	ADDQ $32, DI
+	ADDQ $256, SI
+	SUBQ $16, CX
+	JNE  run
+	VZEROUPPER
+	RET

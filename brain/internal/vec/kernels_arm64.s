@@ -263,3 +263,70 @@ eight:
 	PAIRS4(5, 4, 4); PAIRS4(7, 6, 6); PAIRS4(6, 4, 1)
 	VST1 [V0.S4, V1.S4], (R0)
 	RET
+
+#define WHOLE(v) MUL4(4, v, v); ADD4(5, v, v); OP(0x4EA0F400, 6, v, v); OP(0x6EA1B800, 0, v, v) // fmin, and fcvtzu, which makes 0 of what is negative
+
+// func quantize(dst *byte, src *float32, n int, gain, offset float32)
+TEXT ·quantize(SB), NOSPLIT, $0-32
+	MOVD  dst+0(FP), R0
+	MOVD  src+8(FP), R1
+	MOVD  n+16(FP), R2
+	MOVWU gain+24(FP), R9
+	VDUP  R9, V4.S4
+	MOVWU offset+28(FP), R9
+	VDUP  R9, V5.S4
+	SPLAT(0x42FE0000, V6) // 127
+cell:
+	VLD1.P 64(R1), [V0.S4, V1.S4, V2.S4, V3.S4]
+	WHOLE(0); WHOLE(1); WHOLE(2); WHOLE(3)
+	VUZP1 V1.H8, V0.H8, V0.H8
+	VUZP1 V3.H8, V2.H8, V2.H8
+	VUZP1 V2.B16, V0.B16, V0.B16
+	VST1.P [V0.B16], 16(R0)
+	SUBS $16, R2
+	BNE  cell
+	RET
+
+#define LOW(cell, sum) OP(0x0E208000, 24, cell, sum)  // smlal: the low bytes times the weights in V24
+#define HIGH(cell, sum) OP(0x4E208000, 24, cell, sum) // smlal2
+#define PAIRS8(m, n, d) VADDP m.H8, n.H8, d.H8
+
+// func correlate(dst *int16, cells *byte, n, stride int, weights *int8, rows, cols, bias int)
+// Each load of weights serves eight places.
+TEXT ·correlate(SB), NOSPLIT, $0-64
+	MOVD dst+0(FP), R0
+	MOVD cells+8(FP), R1
+	MOVD n+16(FP), R2
+	MOVD stride+24(FP), R3
+	MOVD bias+56(FP), R9
+	VDUP R9, V25.H8
+run:
+	ZERO4(V0, V1, V2, V3); ZERO4(V4, V5, V6, V7)
+	MOVD R1, R4
+	MOVD weights+32(FP), R5
+	MOVD rows+40(FP), R6
+row:
+	MOVD R4, R7
+	ADD  $64, R4, R10
+	MOVD cols+48(FP), R8
+	MOVD $16, R9
+cell:
+	VLD1.P 16(R5), [V24.B16]
+	VLD1.P (R7)(R9), [V16.B16, V17.B16, V18.B16, V19.B16]
+	VLD1.P (R10)(R9), [V20.B16, V21.B16, V22.B16, V23.B16]
+	LOW(16, 0); LOW(17, 1); LOW(18, 2); LOW(19, 3); LOW(20, 4); LOW(21, 5); LOW(22, 6); LOW(23, 7)
+	HIGH(16, 0); HIGH(17, 1); HIGH(18, 2); HIGH(19, 3); HIGH(20, 4); HIGH(21, 5); HIGH(22, 6); HIGH(23, 7)
+	SUBS $1, R8
+	BNE  cell
+	ADD  R3, R4
+	SUBS $1, R6
+	BNE  row
+	PAIRS8(V1, V0, V0); PAIRS8(V3, V2, V2); PAIRS8(V5, V4, V4); PAIRS8(V7, V6, V6)
+	PAIRS8(V2, V0, V0); PAIRS8(V6, V4, V4)
+	PAIRS8(V4, V0, V0)
+	VADD V25.H8, V0.H8, V0.H8
+	VST1.P [V0.H8], 16(R0)
+	ADD  $128, R1
+	SUBS $8, R2
+	BNE  run
+	RET

@@ -83,3 +83,20 @@ func matchPlain(sums *[Lanes]float32, src []float32, starts *[Lanes]int, weights
 		}
 	}
 }
+
+func quantizePlain(dst []byte, src []float32, gain, offset float32) {
+	for i := range dst {
+		dst[i] = byte(min(max(float32(gain*src[i])+offset, 0), MostByte))
+	}
+}
+
+func correlatePlain(dst []int16, cells []byte, stride int, weights []int8, rows, cols int, bias int16) {
+	for i := range dst {
+		dst[i] = bias
+		for r := range rows {
+			for j, w := range weights[r*cols*CellBins:][:cols*CellBins] {
+				dst[i] += int16(w) * int16(cells[(i+r*stride)*CellBins+j])
+			}
+		}
+	}
+}

@@ -46,7 +46,29 @@ func (d dice) taps(slack int) []Tap {
 	return taps
 }
 
+// asFloats makes whole numbers comparable with the other kernels' results. They are far enough apart that any difference shows.
+func asFloats[T byte | int16](values []T) (floats []float32) {
+	for _, v := range values {
+		floats = append(floats, float32(v&0x7F), float32(int(v)>>7))
+	}
+	return floats
+}
+
 var trials = map[string]func(d dice) []float32{
+	"Quantize": func(d dice) []float32 {
+		all := make([]byte, CellBins*d.between(3, 12))
+		Quantize(all[CellBins:len(all)-CellBins], d.signed(len(all)), 200*d.Float32(), 60*d.Float32())
+		return asFloats(all)
+	},
+	"Correlate": func(d dice) []float32 {
+		rows, cols, stride, all := d.between(1, 9), d.between(1, 9), d.between(1, 30), make([]int16, Run*d.between(3, 6))
+		cells, weights := make([]byte, (len(all)+rows*stride+cols)*CellBins), make([]int8, rows*cols*CellBins)
+		for i := range cells {
+			cells[i], weights[i%len(weights)] = byte(d.IntN(MostByte+1)), int8(d.between(-MostByte, MostByte))
+		}
+		Correlate(all[Run:len(all)-Run], cells[d.IntN(CellBins):], stride, weights, rows, int16(d.Int()))
+		return asFloats(all)
+	},
 	"Dots": func(d dice) []float32 {
 		n := Lanes * d.between(0, 20)
 		return d.output(d.between(0, 4), func(dst []float32) { Dots(dst, d.signed(n), d.signed(n*len(dst)), d.Float32()) })

@@ -123,7 +123,12 @@ export class Stage {
     }
     if (this.#box) {
       this.#outline(pen, this.#box, "--drawn");
-    } else if (caption.label && caption.box) {
+      return;
+    }
+    for (const { box, label } of caption.others ?? []) {
+      this.#outline(pen, box, "--other", label);
+    }
+    if (caption.label && caption.box) {
       this.#outline(pen, caption.box, "--seen", caption.label);
     }
   }

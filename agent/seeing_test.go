@@ -1,0 +1,172 @@
+package agent
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"wwn/agent/gaze"
+	"wwn/brain"
+	"wwn/internal/sim"
+	"wwn/scene"
+	"wwn/teacher/protocol"
+)
+
+// place holds a thing still.
+func (w *world) place(thing *sim.Thing, p sim.Placing) {
+	thing.Path = func(time.Duration) sim.Placing { return p }
+}
+
+// school gives a robot whose head stays still a second of lessons on each of some toys, alone in the room.
+func (w *world) school(toys ...int) {
+	w.lazy = true
+	for _, toy := range toys {
+		w.room.Stock(sim.NewToy(uint64(toy)))
+		for range sim.Rate {
+			w.receive()
+			w.teachNow(w.room.Things[0].Label)
+			w.act()
+		}
+	}
+}
+
+func (w *world) hits(label string) bool {
+	box, _ := w.truth(label)
+	return string(w.sight.Label) == label && w.sight.Box.Overlap(box) >= 0.5
+}
+
+// jumps moves the room's first thing somewhere else every few frames, and returns the most frames that it took to find and the mean overlap.
+func (w *world) jumps(times int) (slowest int, overlap float64) {
+	const frames = 5
+	dice, thing := rand.New(rand.NewPCG(5, 5)), w.room.Things[0]
+	either := func(most float64) scene.Degrees { return scene.Degrees(most * (2*dice.Float64() - 1)) }
+	for range times {
+		w.place(thing, sim.Placing{Bearing: scene.Pose{Pan: either(25), Tilt: either(17)}, Size: 10 + either(2), Roll: either(12)})
+		for frame := 1; frame <= frames; frame++ {
+			if w.run(1); !w.hits(thing.Label) {
+				slowest = max(slowest, frame)
+			} else {
+				box, _ := w.truth(thing.Label)
+				overlap += w.sight.Box.Overlap(box) / float64(times*frames)
+			}
+		}
+	}
+	return slowest + 1, overlap
+}
+
+func TestAThingThatJumpsIsFoundAsWellAmongTwelveAsAlone(t *testing.T) {
+	w := newWorld(t, 1)
+	w.school(0)
+	_, alone := w.jumps(60)
+	w = newWorld(t, 1)
+	w.school(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11)
+	w.room.Stock(sim.NewToy(0))
+	slowest, amongTwelve := w.jumps(60)
+	t.Logf("found within %d frames; overlap %.3f alone, and %.3f among twelve", slowest, alone, amongTwelve)
+	require.LessOrEqual(t, slowest, 3)
+	require.InDelta(t, alone, amongTwelve, 0.02)
+}
+
+func TestAllKnownThingsAreReportedAndAttentionStaysOnOne(t *testing.T) {
+	w := newWorld(t, 1)
+	w.school(0, 1, 2)
+	w.room.Stock(sim.NewToy(2), sim.NewToy(0), sim.NewToy(1), sim.NewToy(99))
+	w.run(10)
+	attended, placed := w.sight.Label, 0
+	for range 200 {
+		w.run(1)
+		require.Equal(t, attended, w.sight.Label)
+		for _, other := range w.sight.Others {
+			box, _ := w.truth(string(other.Label))
+			require.NotEqual(t, attended, other.Label)
+			if require.Greater(t, other.Box.Overlap(box), 0.3); other.Box.Overlap(box) > 0.7 {
+				placed++
+			}
+		}
+	}
+	require.Greater(t, placed, 360, "of 400, while they cross each other")
+	gone := w.sight.Others[0].Label
+	w.remove(string(gone))
+	w.run(2)
+	require.Len(t, w.sight.Others, 1)
+	w.remove(string(attended))
+	w.run(3)
+	require.NotContains(t, []protocol.Label{"", attended, gone}, w.sight.Label)
+}
+
+func TestAHalfHiddenThingIsFound(t *testing.T) {
+	found := 0
+	for toy := range 8 {
+		w := newWorld(t, 1)
+		w.school(toy)
+		thing, board := w.room.Things[0], sim.NewBoard(1)
+		w.remove(thing.Label)
+		w.run(20)
+		at := scene.Pose{Pan: -15, Tilt: -5}
+		w.room.Things = append(w.room.Things, board)
+		w.place(thing, sim.Placing{Bearing: at, Size: 10})
+		w.place(board, sim.Placing{Bearing: at.Plus(6.5, [...]scene.Pose{{Pan: 1}, {Tilt: -1}}[toy%2]), Size: 12})
+		if w.run(5); w.hits(thing.Label) {
+			found++
+		}
+	}
+	t.Logf("%d of 8", found)
+	require.GreaterOrEqual(t, found, 5)
+}
+
+// A toy is taught upright. Left alone, the robot watches it turn on its side and back, and after a restart is shown it on its side.
+func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) {
+	found := map[brain.Learning]int{}
+	for _, learning := range []brain.Learning{brain.FromEverything, brain.FromLessons} {
+		for toy := range 6 {
+			w := newWorld(t, 1)
+			w.school(toy)
+			w.memory.Brain.SetTemper(brain.Temper{Alpha: 0.3, Learning: learning})
+			thing, began, taught := w.room.Things[0], sim.TimeOf(w.sight.Frame), w.memory.Brain.Snapshot().Portraits()
+			path := thing.Path
+			thing.Path = func(at time.Duration) sim.Placing {
+				p, since := path(began), (at - began).Seconds()
+				p.Roll = scene.Degrees(40 * max(min(since, 4.5-since), 0))
+				return p
+			}
+			w.run(5 * sim.Rate)
+			require.Equal(t, taught, w.memory.Brain.Snapshot().Portraits()[:len(taught)])
+
+			var saved brain.Snapshot
+			require.NoError(t, saved.UnmarshalBinary(w.learned()))
+			w.memory.Brain, _ = saved.Wake(brain.Defaults().Temper)
+			w.Agent = New(w.memory, gaze.Headless(), 0)
+			w.place(thing, sim.Placing{Bearing: scene.Pose{Pan: -18, Tilt: -8}, Size: 10, Roll: 80})
+			if w.run(3); w.hits(thing.Label) {
+				found[learning]++
+			}
+		}
+	}
+	t.Log(found)
+	require.GreaterOrEqual(t, found[brain.FromEverything], found[brain.FromLessons]+3)
+}
+
+// The head scans for a lost thing, and that is no chase: it has nothing in sight, and ends at home.
+func TestItChasesNothing(t *testing.T) {
+	for seed, label := range []string{"fish", "kite", "owl", "ball"} {
+		for _, covered := range []bool{false, true} {
+			t.Run(fmt.Sprint(label, covered), func(t *testing.T) {
+				w := newWorld(t, uint64(seed))
+				w.teachNow(label)
+				w.run(90)
+				if w.remove(label); covered {
+					w.room.Things = nil
+					w.room.Blank()
+				}
+				for range 25 * sim.Rate {
+					w.run(1)
+					require.Empty(t, w.sight.Label, "frame %d", w.sight.Frame)
+				}
+				require.Zero(t, w.gaze.Head().Pose())
+			})
+		}
+	}
+}

@@ -1,0 +1,33 @@
+package vec
+
+// The kernels of a search work on bytes, since it only has to rank places.
+
+// Run is the number of cells that Correlate takes at a time.
+const Run = 16
+
+// MostByte is the largest value in a grid of bytes, so that it reads the same signed or not.
+const MostByte = 127
+
+// Quantize sets dst[i] to gain*src[i] + offset, rounded down, and kept from 0 to MostByte.
+// The length is a multiple of CellBins.
+func Quantize(dst []byte, src []float32, gain, offset float32) {
+	must(len(dst) > 0 && len(dst)%CellBins == 0 && len(src) >= len(dst))
+	if !vectors {
+		quantizePlain(dst, src, gain, offset)
+		return
+	}
+	quantize(&dst[0], &src[0], len(dst), gain, offset)
+}
+
+// Correlate lays weights, a matrix of cells with the given rows, over a grid with stride cells in a
+// row, with its top left corner on each cell in turn. dst[i] is bias plus the inner product at cell
+// i, modulo 65536. A cell is CellBins bytes, and dst is a multiple of Run long.
+func Correlate(dst []int16, cells []byte, stride int, weights []int8, rows int, bias int16) {
+	cols := len(weights) / rows / CellBins
+	must(len(dst) > 0 && len(dst)%Run == 0 && cols > 0 && stride >= 0 && len(cells) >= (len(dst)+(rows-1)*stride+cols-1)*CellBins)
+	if !vectors {
+		correlatePlain(dst, cells, stride, weights, rows, cols, bias)
+		return
+	}
+	correlate(&dst[0], &cells[0], len(dst), stride*CellBins, &weights[0], rows, cols, int(bias))
+}

@@ -1,0 +1,67 @@
+package score
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"wwn/scene"
+	"wwn/teacher/protocol"
+)
+
+func TestBoxFilesAsTheyAreFound(t *testing.T) {
+	want := []scene.Box{{X: 0.1, Y: 0.2, W: 0.305, H: 0.4}, {}, {X: -0.1, W: 0.5, H: 0.5}}
+	const clean = "10,20,30.5,40\nNaN,NaN,NaN,NaN\n-10,0,50,50\n"
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for _, text := range []string{
+		clean, utf16, "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.TrimSpace(clean), clean + "\n\n",
+		strings.ReplaceAll(clean, ",", "\t"), strings.ReplaceAll(clean, ",", "  "), strings.ReplaceAll(clean, ",", ", "), strings.ToLower(clean),
+		"X;Y;Width;Height\n10;20;30,5;40\n;;;\n-10;0;50;50", "10,20,30.5,40\n0,0,0,0\n-1e1,0,50,50", "10,20,30.5,40,\n,,,\n\"-10\",\"0\",\"50\",\"50\"",
+		"# VOT\n10,20,40.5,20,40.5,60,10,60\n0\n15,0,40,25,15,50,-10,25",
+	} {
+		boxes, err := ReadBoxes(strings.NewReader(text), 100, 100)
+		require.NoError(t, err, "%q", text)
+		require.Equal(t, want, boxes, "%q", text)
+	}
+}
+
+func TestABadBoxFileNamesItsFault(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                       "no boxes",
+		"1,2,3,4\n0,1,2,3,4":     "line 2: it has 5 numbers",
+		"1,2,3,4\nx,y,w,h":       `line 2: "x" is not a number`,
+		"x1,y1,x2,y2\n1,2,3,4":   `line 1: "x1" is not a number`,
+		"1,2,3,inf":              "not a number of pixels",
+		"0.1,0.1,0.3,0.4":        "fractions",
+		strings.Repeat("1", 1e5): "too long",
+	} {
+		_, err := ReadBoxes(strings.NewReader(text), 100, 100)
+		require.ErrorContains(t, err, want)
+	}
+}
+
+func FuzzReadBoxes(f *testing.F) {
+	f.Add("10,20,30.5,40\nNaN\n1 2 3 4 5 6 7 8")
+	f.Fuzz(func(t *testing.T, text string) {
+		boxes, _ := ReadBoxes(strings.NewReader(text), 100, 100)
+		for _, b := range boxes {
+			require.True(t, b.W >= 0 && b.H >= 0 && b.X == b.X+0 && b.Overlap(b) <= 1.01, "%v", b)
+		}
+	})
+}
+
+func TestTally(t *testing.T) {
+	truth, tally := scene.Box{W: 0.4, H: 0.4}, Tally{Label: "mug"}
+	mug := func(w, confidence float64) protocol.Thing {
+		return protocol.Thing{Label: "mug", Box: scene.Box{W: w, H: 0.4}, Confidence: confidence}
+	}
+	tally.Add(truth, protocol.Sight{Thing: mug(0.4, 1)})
+	tally.Add(truth, protocol.Sight{Thing: protocol.Thing{Label: "cup", Box: truth}, Others: []protocol.Thing{mug(0.3, 0.9)}})
+	tally.Add(truth, protocol.Sight{Thing: mug(0.1, 0.3)})
+	tally.Add(truth, protocol.Sight{})
+	tally.Add(scene.Box{}, protocol.Sight{Thing: mug(0.4, 0.3)})
+	tally.Add(scene.Box{}, protocol.Sight{})
+	require.Equal(t, Score{"mug", 4, 2, 0.5, 0.5, 0.5, 0.5, 0.5, []Band{{2, 0.3, 0}, {2, 0.95, 1}}}, tally.Score())
+}
