@@ -2,14 +2,26 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"wwn/internal/bench"
+	"wwn/internal/sim"
+	"wwn/scene"
+	"wwn/sensors"
 	"wwn/teacher/client"
 	"wwn/teacher/protocol"
 )
@@ -87,4 +99,94 @@ func BenchmarkLessonToSight(b *testing.B) {
 	}
 	b.ReportMetric(milliseconds(times, 0.5), "ms-median")
 	b.ReportMetric(milliseconds(times, 1), "ms-worst")
+}
+
+// cpuSeconds returns what a process has used, and residentMB the most memory that it has had.
+func (p *process) cpuSeconds(b *testing.B) float64 {
+	fields := strings.Fields(string(read(b, fmt.Sprintf("/proc/%d/stat", p.cmd.Process.Pid))))
+	user, _ := strconv.ParseFloat(fields[13], 64)
+	system, _ := strconv.ParseFloat(fields[14], 64)
+	return (user + system) / 100
+}
+
+func (p *process) residentMB(b *testing.B) float64 {
+	kB, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(read(b, fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid)))[1]), 64)
+	return kB / 1000
+}
+
+// BenchmarkRunningRobot has twelve names, and a camera of 640 x 480 that shows one of them for two seconds and then nothing for one.
+func BenchmarkRunningRobot(b *testing.B) {
+	studio, err := bench.NewStudio(640, 480, 1)
+	require.NoError(b, err)
+	_, err = studio.Run(b.Context(), 12, nil)
+	require.NoError(b, err)
+	saved, err := studio.Memory.Snapshot().Export()
+	require.NoError(b, err)
+	brain, video, stocked := write(b, "brain", string(saved)), filepath.Join(b.TempDir(), "camera.y4m"), *room
+	recording, err := sensors.Record(b.Context(), video, sim.Rate)
+	require.NoError(b, err)
+	stocked.Stock(sim.NewToy(3))
+	rig, f := sim.NewRig(&stocked, sim.Usual(640, 480), sim.Unpaced), &scene.Frame{}
+	for n := range 3 * sim.Rate {
+		if n == 2*sim.Rate {
+			stocked.Stock()
+		}
+		require.NoError(b, errors.Join(rig.Read(b.Context(), f), recording.Write(f)))
+	}
+	require.NoError(b, recording.Close())
+
+	began := time.Now()
+	r := startRobot(b, "run", "--camera", video, "--brain", brain) // which prints its page after its first sight
+	started := time.Since(began)
+	share := func(each func()) float64 {
+		const seconds = 9
+		before := r.cpuSeconds(b)
+		for range seconds {
+			each()
+			time.Sleep(time.Second)
+		}
+		return 100 * (r.cpuSeconds(b) - before) / seconds
+	}
+	alone, socket := share(func() {}), enter(b, r.page, r.secret(protocol.Viewer))
+	var pictures atomic.Int64
+	go func() {
+		for kind, _, err := socket.Read(b.Context()); err == nil; kind, _, err = socket.Read(b.Context()) {
+			if kind == websocket.MessageBinary && pictures.Add(1) > 0 {
+				_ = socket.Write(b.Context(), websocket.MessageText, []byte("{}"))
+			}
+		}
+	}()
+	watched := share(func() {
+		require.NoError(b, socket.Write(b.Context(), websocket.MessageText, []byte(`{"verb":"watch"}`)))
+	})
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(1000*started.Seconds(), "ms-to-first-sight")
+	b.ReportMetric(alone, "%core-alone")
+	b.ReportMetric(watched, "%core-watched")
+	b.ReportMetric(r.residentMB(b), "MB")
+	assert.Greater(b, pictures.Load(), int64(9*14))
+	assert.Less(b, started, 200*time.Millisecond)
+	assert.Less(b, alone, 7.0)
+	assert.Less(b, watched, 15.0)
+	assert.Less(b, r.residentMB(b), 50.0)
+}
+
+// BenchmarkTenfold times whole commands at a usual size and at ten times that.
+func BenchmarkTenfold(b *testing.B) {
+	short, long := film(b, 60), film(b, 600)
+	for name, sizes := range map[string][2][]string{
+		"replay": {{"replay", short.video, "--lessons", short.lessons}, {"replay", long.video, "--lessons", long.lessons}},
+		"paper":  {{"paper", "--json", "--epochs", "1"}, {"paper", "--json", "--epochs", "10"}},
+	} {
+		var seconds [2]float64
+		for i, args := range sizes {
+			began := time.Now()
+			_, stderr, err := run(b, args...)
+			require.NoError(b, err, stderr)
+			seconds[i] = time.Since(began).Seconds()
+			b.ReportMetric(seconds[i], "s-"+name+[]string{"-x1", "-x10"}[i])
+		}
+		assert.Less(b, seconds[1], 15*seconds[0], name)
+	}
+	b.ReportMetric(0, "ns/op")
 }

@@ -1,0 +1,17 @@
+#include "textflag.h"
+
+#define ROUNDS(body) MOVQ rounds+0(FP), CX; VZEROALL; loop: body; DECQ CX; JNE loop; VZEROUPPER; RET
+
+#define FMA(a, b, c) VFMADD231PS Y14, Y15, a; VFMADD231PS Y14, Y15, b; VFMADD231PS Y14, Y15, c
+#define FLOATS FMA(Y0, Y1, Y2); FMA(Y3, Y4, Y5); FMA(Y6, Y7, Y8); FMA(Y9, Y10, Y11)
+TEXT ·MultiplyFloats(SB), NOSPLIT, $0-8
+	ROUNDS(FLOATS)
+
+#define MAC(sum) VPMADDUBSW Y14, Y15, Y13; VPADDW Y13, sum, sum
+#define BYTES MAC(Y0); MAC(Y1); MAC(Y2); MAC(Y3); MAC(Y4); MAC(Y5)
+TEXT ·MultiplyBytes(SB), NOSPLIT, $0-8
+	ROUNDS(BYTES)
+
+#define ROOTS VSQRTPS Y15, Y0; VSQRTPS Y15, Y1
+TEXT ·TakeRoots(SB), NOSPLIT, $0-8
+	ROUNDS(ROOTS)

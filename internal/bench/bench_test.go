@@ -1,0 +1,172 @@
+package bench
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"wwn/agent/store"
+	"wwn/brain"
+	"wwn/internal/sim"
+	"wwn/scene"
+	"wwn/teacher/protocol"
+)
+
+func schooled(t testing.TB, width, height, toys int) *Studio {
+	s, err := NewStudio(width, height, 1)
+	require.NoError(t, err)
+	_, err = s.Run(t.Context(), toys, nil)
+	require.NoError(t, err)
+	return s
+}
+
+func (s *Studio) film(t testing.TB, toy int) *Clip {
+	c, err := s.Film(t.Context(), toy, 10)
+	require.NoError(t, err)
+	return c
+}
+
+// finds returns the frames until the robot names a clip's toy.
+func (s *Studio) finds(c *Clip) (frames int) {
+	for frames = 1; frames < 10*sim.Rate; frames++ {
+		if sight, _, _ := s.Step(c, false); sight.Label == c.Label {
+			break
+		}
+	}
+	return frames
+}
+
+func ms(d time.Duration) float64 { return 1000 * d.Seconds() }
+
+func TestASteadyStepAllocatesNothing(t *testing.T) {
+	s := schooled(t, 320, 240, 3)
+	for _, c := range []*Clip{s.film(t, 1), s.film(t, -1)} {
+		step := func() { _, _, _ = s.Step(c, false) }
+		for range 100 {
+			step()
+		}
+		require.Zero(t, testing.AllocsPerRun(1, func() {
+			for range 100 {
+				step()
+			}
+		}))
+	}
+}
+
+func BenchmarkFollowing(b *testing.B) {
+	var small time.Duration
+	for _, size := range [][2]int{{320, 240}, {640, 480}, {1280, 720}} {
+		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
+			s := schooled(b, size[0], size[1], 1)
+			c := s.film(b, 0)
+			for s.finds(c); b.Loop(); {
+				if sight, _, _ := s.Step(c, false); sight.Label != c.Label {
+					b.Fatal("it has lost the toy")
+				}
+			}
+			if each := b.Elapsed() / time.Duration(b.N); small == 0 {
+				small = each
+			} else {
+				assert.LessOrEqual(b, each, 2*small)
+			}
+		})
+	}
+}
+
+// BenchmarkBusy times ticks while the robot is taught, searches, and has its brain saved once a second of frames.
+func BenchmarkBusy(b *testing.B) {
+	for _, toys := range []int{12, 100} {
+		b.Run(fmt.Sprint(toys, "-names"), func(b *testing.B) {
+			s, err := NewStudio(640, 480, 1)
+			require.NoError(b, err)
+			file, _, err := store.Open(filepath.Join(b.TempDir(), "brain"), brain.Defaults())
+			require.NoError(b, err)
+			defer file.Close()
+			saving := make(chan error, 1)
+			saving <- nil
+			ticks, err := s.Run(b.Context(), toys, func() {
+				if s.number%sim.Rate == 0 {
+					require.NoError(b, <-saving)
+					snapshot := s.Memory.Snapshot()
+					go func() { _, err := file.Save(snapshot); saving <- err }()
+				}
+			})
+			require.NoError(b, err)
+			require.NoError(b, <-saving)
+
+			empty, longest := s.film(b, -1), 0
+			for toy := range toys {
+				for range 20 + toy%7 { // so that the toy comes at any stage of a search
+					_, took, _ := s.Step(empty, false)
+					ticks.Searching = append(ticks.Searching, took)
+				}
+				longest = max(longest, s.finds(s.film(b, toy)))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(ms(ticks.Following.Mean()), "ms-following")
+			b.ReportMetric(ms(ticks.Searching.Mean()), "ms-searching")
+			b.ReportMetric(ms(ticks.Teaching.Mean()), "ms-teaching")
+			b.ReportMetric(ms(ticks.All().Slowest()), "ms-slowest-1%")
+			b.ReportMetric(float64(longest), "frames-to-find")
+			assert.Less(b, ticks.All().Slowest(), 5*time.Millisecond)
+			assert.LessOrEqual(b, longest, sim.Rate)
+		})
+	}
+}
+
+// tenfold times a job at its usual size and at ten times that, which may take ten times as long, and half as much again for noise and caches.
+func tenfold(b *testing.B, name string, job func(b *testing.B, times int) func()) {
+	var usual time.Duration
+	for _, times := range []int{1, 10} {
+		b.Run(fmt.Sprintf("%s/x%d", name, times), func(b *testing.B) {
+			for do := job(b, times); b.Loop(); {
+				do()
+			}
+			if each := b.Elapsed() / time.Duration(b.N); times == 1 {
+				usual = each
+			} else {
+				assert.Less(b, each, 15*usual)
+			}
+		})
+	}
+}
+
+// BenchmarkWaits is what a user waits for, with 12 names and 120, or with 640 x 480 pixels and ten times as many.
+func BenchmarkWaits(b *testing.B) {
+	studios := map[int]*Studio{1: schooled(b, 320, 240, 12), 10: schooled(b, 320, 240, 120)}
+	saved := func(b *testing.B, times int) (*store.File, string) {
+		path := filepath.Join(b.TempDir(), "brain")
+		file, _, err := store.Open(path, brain.Defaults())
+		require.NoError(b, err)
+		b.Cleanup(func() { _ = file.Close() })
+		_, err = file.Save(studios[times].Memory.Snapshot())
+		require.NoError(b, err)
+		return file, path
+	}
+	must := func(_ any, err error) { require.NoError(b, err) }
+	tenfold(b, "saving", func(b *testing.B, times int) func() {
+		file, _ := saved(b, times)
+		return func() { must(file.Save(studios[times].Memory.Snapshot())) }
+	})
+	tenfold(b, "loading", func(b *testing.B, times int) func() {
+		_, path := saved(b, times)
+		return func() { must(store.Read(path, brain.Defaults())) }
+	})
+	tenfold(b, "merging", func(b *testing.B, times int) func() {
+		newborn, _ := store.Newborn(brain.Defaults())
+		return func() { must(newborn.Snapshot().Merged(studios[times].Memory.Snapshot())) }
+	})
+	tenfold(b, "teaching", func(b *testing.B, times int) func() {
+		c := studios[times].film(b, 0)
+		return func() { _, _, err := studios[times].Step(c, true); must(nil, err) }
+	})
+	tenfold(b, "preview", func(b *testing.B, times int) func() {
+		size, f := map[int][2]int{1: {640, 480}, 10: {2024, 1518}}[times], &scene.Frame{}
+		require.NoError(b, sim.NewRig(sim.NewRoom(1), sim.Usual(size[0], size[1]), sim.Unpaced).Read(b.Context(), f))
+		return func() { must(protocol.EncodePreview(f, protocol.Caption{})) }
+	})
+}
