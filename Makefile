@@ -10,7 +10,7 @@ PREFIX := $(DESTDIR)/usr/local
 export VERSION DIST
 export RAPID_SEED ?= 1
 
-.PHONY: build wwn demo test race bench lint dist debs install uninstall clean
+.PHONY: build wwn demo test race soak fuzz bench lint dist debs install uninstall clean
 
 build: wwn ## bin/wwn, and bin/wwn-opencv where OpenCV is installed
 ifeq ($(HAVE_OPENCV),yes)
@@ -34,7 +34,18 @@ test:
 # The second line races the built program too, under the tests that keep its goroutines busiest.
 race:
 	go test -race ./sensors/... ./agent/store
-	GOFLAGS="$$(go env GOFLAGS) -race" GORACE=halt_on_error=1 go test -count=1 ./e2e -run 'Answered|EachRole|PageChecks|Renew|AttentionIsComputed'
+	GOFLAGS="$$(go env GOFLAGS) -race" GORACE=halt_on_error=1 go test -count=1 ./e2e -run 'Soak|Answered|EachRole|PageChecks|Renew|AttentionIsComputed'
+
+# The fault tests at full length, about half an hour, and then the fuzzers.
+soak:
+	WWN_SOAK=1 go test -count=1 -timeout 2h -tags soak -v ./e2e -run Soak
+	$(MAKE) fuzz
+
+# Each parser, with 2 GB of memory at most.
+FUZZ_TIME ?= 1m
+fuzz:
+	ulimit -d 2000000; for package in agent/store sensors/y4m teacher/protocol internal/score configs; do \
+		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZ_TIME) || exit; done
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchmem ./...
@@ -45,7 +56,7 @@ lint: node_modules
 	GOARCH=arm go vet ./...
 	GOOS=darwin go vet ./cmd/wwn
 	GOOS=windows go vet ./cmd/wwn
-	$(LINT) run $(if $(HAVE_OPENCV),--build-tags $(OPENCV_TAGS))
+	$(LINT) run --build-tags soak $(if $(HAVE_OPENCV),--build-tags $(OPENCV_TAGS))
 	npm run --silent lint
 
 node_modules: package-lock.json

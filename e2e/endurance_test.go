@@ -1,0 +1,165 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"wwn/agent"
+	"wwn/agent/gaze"
+	"wwn/agent/store"
+	"wwn/brain"
+	"wwn/effectors"
+	"wwn/internal/needs"
+	"wwn/internal/sim"
+	"wwn/scene"
+	"wwn/sensors"
+	"wwn/teacher/broker"
+	"wwn/teacher/client"
+	"wwn/teacher/link"
+	"wwn/teacher/protocol"
+)
+
+// rickety is a rig whose camera and servo board fail now and then. It gives a frame as soon as the robot has steered by the last.
+type rickety struct {
+	*sim.Rig
+	t       *testing.T
+	every   int64 // frames between faults
+	frames  atomic.Int64
+	steered chan struct{}
+	failed  int64 // the frame at which the camera last did
+}
+
+func (r *rickety) Read(ctx context.Context, f *scene.Frame) error {
+	if n := r.frames.Load(); n > 0 && n != r.failed {
+		select {
+		case <-r.steered:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if n%(10*r.every) == r.every {
+			r.failed = n
+			return errors.New("the camera is unplugged")
+		}
+	}
+	r.frames.Add(1)
+	return r.Rig.Read(ctx, f)
+}
+
+// clock is asked in each step that steers.
+func (r *rickety) clock() time.Duration {
+	defer func() {
+		select {
+		case r.steered <- struct{}{}:
+		default:
+		}
+	}()
+	return r.Now()
+}
+
+func (r *rickety) Pulse(channel int, length effectors.Microseconds) error {
+	if limit := []float64{70, 30}[channel] * 11.11; !(math.Abs(float64(length-1500)) <= limit+0.01) {
+		r.t.Errorf("channel %d was given a pulse of %v", channel, length)
+	}
+	if r.frames.Load()%r.every > r.every-60 {
+		return syscall.EIO
+	}
+	return r.Rig.Pulse(channel, length)
+}
+
+// usage is what a process has taken.
+type usage struct{ heapMB, goroutines, files int }
+
+func measure() usage {
+	var m runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	files, _ := os.ReadDir("/dev/fd")
+	return usage{int(m.HeapAlloc >> 20), runtime.NumGoroutine(), len(files)}
+}
+
+// The robot runs in this process, since nothing else can give it frames without pause. All its parts but the camera and servos are real.
+func TestSoakEndurance(t *testing.T) {
+	frames := needs.Size[int64](6_000, 1_000_000)
+	rig := &rickety{Rig: sim.NewRig(room, sim.Usual(192, 144), sim.Unpaced), t: t, every: needs.Size[int64](700, 5000), steered: make(chan struct{}, 1)}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	own, err := broker.Serve(listener, "robot", func(string) protocol.Role { return protocol.Owner })
+	require.NoError(t, err)
+	defer own.Close()
+	teacherLink, err := link.New(link.Terms{Broker: own.Robot, ID: "robot", Pictures: true, OwnerCommands: true, HomeAssistant: true})
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "brain")
+	file, memory, err := store.Open(path, brain.Defaults())
+	require.NoError(t, err)
+	defer file.Close()
+	head := effectors.NewHead(effectors.Defaults(), rig)
+	robot := &agent.Robot{Agent: agent.New(memory, gaze.New(head, rig.clock), agent.KeepFrames), Camera: sensors.NewCamera(rig), Head: head, Link: teacherLink, File: file, Birth: brain.Defaults()}
+	ctx, stop := context.WithCancel(t.Context())
+	stopped := make(chan error)
+	go func() { stopped <- robot.Run(ctx) }()
+
+	var newest atomic.Pointer[protocol.Sight]
+	var seen atomic.Int64
+	w, err := client.Dial(own.Page, "robot", client.Handlers{Sight: func(s protocol.Sight) { // JSON has no NaN, so one would end the sights
+		newest.Store(&s)
+		if assert.True(t, s.Confidence >= 0 && s.Confidence <= 1 && math.Abs(float64(s.Pose.Pan)) <= 70 && math.Abs(float64(s.Pose.Tilt)) <= 30, "%+v", s); s.Label != "" {
+			seen.Add(1)
+		}
+	}})
+	require.NoError(t, err)
+	defer w.Close()
+	eventually(t, "a sight", func() bool { return newest.Load() != nil })
+
+	var early usage
+	lessons, rounds := 0, 0
+	for ; rig.frames.Load() < frames; rounds++ {
+		viewer, err := client.Dial(own.Page, "robot", client.Handlers{Preview: func([]byte) {}, Attention: func(protocol.Attention) {}})
+		require.NoError(t, err)
+		for _, verb := range []string{"watch", "inspect", "thumbnails"} {
+			_, err := viewer.Ask(ctx, protocol.Message{Verb: verb})
+			require.NoError(t, err)
+		}
+		thing, frame := room.Things[rounds%len(room.Things)], newest.Load().Frame
+		if box, _, _ := rig.Truth(thing, frame); box.Intersect(scene.Whole) == box {
+			_, err = w.Teach(ctx, protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(frame))}, Label: protocol.Label(thing.Label), Box: &box})
+			if err == nil { // its frame may have gone already
+				lessons++
+			}
+		}
+		order := [][2]string{
+			{"lesson", fmt.Sprintf(`{"say":"look-for","label":%q}`, thing.Label)}, {"lesson", `{"say":"look-for","label":null}`}, {"lesson", `{"say":"not-that"}`}, {"undo", ""},
+			{"head", `{"pose":{"pan":200,"tilt":-200}}`}, {"head", `{"do":"home"}`}, {"head", `{"do":"free"}`}, {"download", ""}, {"forget", `{"label":"kite"}`}, {"pin", ""}, {"health", ""},
+		}[rounds%11]
+		m, _ := protocol.Parse(order[0], []byte(order[1]))
+		response, _ := w.Ask(ctx, m)
+		require.NotEmpty(t, response.Status, "%v is not answered", order)
+		time.Sleep(needs.Size(50*time.Millisecond, 200*time.Millisecond))
+		if viewer.Close(); early == (usage{}) && rig.frames.Load() > frames/4 {
+			early = measure()
+		}
+	}
+	late := measure()
+	stop()
+	require.NoError(t, <-stopped)
+	t.Logf("%d frames, %d with a thing in sight; %d lessons and %d viewers; %+v a quarter of the way, and %+v at the end", rig.frames.Load(), seen.Load(), lessons, rounds, early, late)
+	require.Greater(t, newest.Load().Frame, frames-100)
+	require.Greater(t, seen.Load(), frames/4)
+	require.Less(t, late.heapMB, early.heapMB+10)
+	require.InDelta(t, early.goroutines, late.goroutines, 15)
+	require.InDelta(t, early.files, late.files, 5)
+	_, err = store.Read(path, brain.Defaults())
+	require.NoError(t, err)
+}
