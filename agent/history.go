@@ -15,7 +15,7 @@ const (
 	KeepFrames = 2 * time.Second
 	mostPixels = 128 << 20 // in kept frames at their full size; only cameras above 1920 x 1080 at 30 a second reach it
 	// A frame of more than smallPixels is kept whole for sharpFor, which is time to pin it, and then at half its width.
-	sharpFor    = 600 * time.Millisecond
+	sharpFor    = 300 * time.Millisecond
 	smallPixels = 400 * 300
 	mostPins    = 16
 )

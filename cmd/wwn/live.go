@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"runtime/debug"
 
 	"github.com/coreos/go-systemd/v22/daemon"
 
@@ -20,12 +21,17 @@ import (
 	"wwn/teacher/session"
 )
 
+// heapSlack is the percentage by which the heap grows between collections. It is mostly
+// pixels and weights, which cost a collection nothing, and the smallest Pi has 512 MB.
+const heapSlack = 20
+
 // live wires up a robot with its broker and page, and runs it until the context ends.
 // In a demo a scripted teacher gives the first lessons.
 func live(ctx context.Context, s configs.Settings, isDemo, patient bool) error {
 	if err := checkBody(s); err != nil {
 		return err
 	}
+	debug.SetGCPercent(heapSlack)
 	if s.Brain.Budget == 0 {
 		s.Brain.Budget = agent.MeasureBudget(s.Camera.Rate)
 	}

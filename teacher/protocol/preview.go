@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"image"
 	"image/jpeg"
+	"slices"
 
 	"wwn/scene"
 )
@@ -28,12 +30,38 @@ func EncodePreview(f *scene.Frame, c Caption) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The encoder writes a start marker of its own, so let it begin two bytes early and write over that.
-	head := append(binary.BigEndian.AppendUint16([]byte(commentHead), uint16(len(comment)+2)), comment...)
-	out := bytes.NewBuffer(make([]byte, len(head)-2, len(f.Y)/4+len(head)))
-	if err := jpeg.Encode(out, &f.YCbCr, &jpeg.Options{Quality: previewQuality}); err != nil {
-		return nil, err
+	out := bytes.NewBuffer(make([]byte, 0, len(f.Y)/6))
+	out.Write(append(binary.BigEndian.AppendUint16([]byte(commentHead), uint16(len(comment)+2)), comment...))
+
+	// The encoder gathers colour pixels one by one, which is a third of its time. So
+	// it is given each plane as a grey picture, and those become the three scans of one.
+	chroma := image.Rect(0, 0, f.CStride, len(f.Cb)/f.CStride)
+	for i, plane := range []*image.Gray{{Pix: f.Y, Stride: f.YStride, Rect: f.Rect}, {Pix: f.Cb, Stride: f.CStride, Rect: chroma}, {Pix: f.Cr, Stride: f.CStride, Rect: chroma}} {
+		start := out.Len()
+		if err := jpeg.Encode(out, plane, &jpeg.Options{Quality: previewQuality}); err != nil {
+			return nil, err
+		}
+		head, scan := splitJPEG(out.Bytes()[start:])
+		if scan[scanComponent] = byte(1 + i); i == 0 {
+			scan = append(head, scan...)
+		}
+		out.Truncate(start)
+		out.Write(scan)
 	}
-	copy(out.Bytes(), head)
-	return out.Bytes(), nil
+	return append(out.Bytes(), 0xFF, endOfImage), nil
+}
+
+// JPEG's markers, and the place in a scan's header that says which component it is of (ITU T.81, annex B).
+const startOfFrame, startOfScan, endOfImage, scanComponent = 0xC0, 0xDA, 0xD9, 5
+
+// splitJPEG returns a grey JPEG's tables, under the frame header of a 4:2:0 picture, and its scan.
+func splitJPEG(grey []byte) (head, scan []byte) {
+	for grey = grey[2:]; grey[1] != startOfScan; {
+		segment := grey[:2+binary.BigEndian.Uint16(grey[2:])]
+		if grey = grey[len(segment):]; segment[1] == startOfFrame {
+			segment = slices.Concat([]byte{0xFF, startOfFrame, 0, 17}, segment[4:9], []byte{3, 1, 0x22, 0, 2, 0x11, 0, 3, 0x11, 0})
+		}
+		head = append(head, segment...)
+	}
+	return head, grey[:len(grey)-2]
 }

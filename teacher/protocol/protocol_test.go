@@ -3,6 +3,7 @@ package protocol
 import (
 	"bytes"
 	"encoding/json"
+	"image"
 	"image/jpeg"
 	"maps"
 	"slices"
@@ -110,12 +111,19 @@ func TestLessonFilesAsPeopleSaveThem(t *testing.T) {
 func TestAPreviewIsAJPEGThatBeginsWithItsCaption(t *testing.T) {
 	var f scene.Frame
 	f.Resize(33, 21)
+	for i := range f.Y {
+		f.Y[i], f.Cb[i%len(f.Cb)], f.Cr[i%len(f.Cr)] = byte(i%33*7), byte(i%len(f.Cb)%17*14), byte(i%len(f.Cr)/17*20)
+	}
 	preview, err := EncodePreview(&f, Caption{"boot", Sight{Frame: 7}})
 	require.NoError(t, err)
 	require.JSONEq(t, `{"boot":"boot","frame":7,"label":null}`, string(preview[6:4+int(preview[5])]))
 	picture, err := jpeg.Decode(bytes.NewReader(preview))
 	require.NoError(t, err)
 	require.Equal(t, f.Rect, picture.Bounds())
+	for i := range f.Y {
+		want, got := f.YCbCrAt(i%33, i/33), picture.(*image.YCbCr).YCbCrAt(i%33, i/33)
+		require.InDeltaSlice(t, []byte{want.Y, want.Cb, want.Cr}, []byte{got.Y, got.Cb, got.Cr}, 4)
+	}
 }
 
 func TestAnIDCannotLeaveItsTopicOrFolder(t *testing.T) {

@@ -33,8 +33,9 @@ func newFan(turn float64, mask uint32) (f vec.Fan) {
 type edges struct {
 	stride                 int // cells in a row of every grid below
 	gx, gy, lines          []float32
-	bins, blurred, scratch []float32
-	energy, gains          []float32
+	bins, whitened         []float32
+	energy, gains, scratch []float32
+	whitening              [9]vec.Tap
 }
 
 // compute takes a picture that is wide by high cells.
@@ -45,8 +46,7 @@ func (e *edges) compute(pixels []float32, wide, high int, light float32) {
 
 	// Divide each cell by the contrast of the 3 x 3 round it. That costs one more ring of cells.
 	n := cols * rows
-	e.energy, e.gains = vec.Sized(e.energy, n), vec.Sized(e.gains, n)
-	e.scratch, e.blurred = vec.Sized(e.scratch, len(e.bins)), vec.Sized(e.blurred, len(e.bins))
+	e.energy, e.gains, e.scratch = vec.Sized(e.energy, n), vec.Sized(e.gains, n), vec.Sized(e.scratch, n)
 	vec.Energies(e.energy, e.bins, vec.CellBins)
 	blur(e.gains, e.scratch, e.energy, cols, 1, box3)
 	gains := e.gains[:n-2*(cols+1)]
@@ -55,7 +55,10 @@ func (e *edges) compute(pixels []float32, wide, high int, light float32) {
 	}
 	inner := e.bins[(cols+1)*vec.CellBins:][:len(gains)*vec.CellBins]
 	vec.Compress(inner, gains, edgeMean/vec.CellBins, edgeOffset)
-	blur(e.blurred, e.scratch, inner, cols, vec.CellBins, box3)
+	for i := range e.whitening {
+		e.whitening[i] = vec.Tap{Offset: int32(((i/3+1)*cols + i%3 + 1) * vec.CellBins), Weight: -edgeBlur / 9}
+	}
+	e.whitening[4].Weight++
 }
 
 // pool bins the gradients of each cell and of half a cell round it, under a triangle.
@@ -82,11 +85,11 @@ func (e *edges) pool(pixels []float32, cols, rows int) {
 	}
 }
 
-// whiten returns the orientation channels of one row of a view. Call it once for each.
+// whiten returns the orientation channels of one row of a view, which are valid until the next.
 func (e *edges) whiten(row, cols int) []float32 {
-	whitened := e.blurred[row*e.stride*vec.CellBins:][:cols*vec.CellBins]
-	vec.Mix(whitened, e.bins[((row+2)*e.stride+2)*vec.CellBins:][:len(whitened)], -edgeBlur, 1)
-	return whitened
+	e.whitened = vec.Sized(e.whitened, cols*vec.CellBins)
+	vec.Filter(e.whitened, e.bins[row*e.stride*vec.CellBins:], e.whitening[:])
+	return e.whitened
 }
 
 // Turn sets dst to what a cell would be if its picture were turned clockwise.

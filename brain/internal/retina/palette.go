@@ -22,6 +22,14 @@ const (
 
 var paletteBlur = []float32{paletteSide, 1 - 2*paletteSide, paletteSide}
 
+// levels is each byte as a float. Looking one up is quicker than converting it.
+var levels = func() (table [256]float32) {
+	for i := range table {
+		table[i] = float32(i)
+	}
+	return table
+}()
+
 // Palette fills dst with the colours in the middle of a box, wherever in it
 // they are: the square root of a slightly blurred histogram, so of unit length.
 func (r *Retina) Palette(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box) {
@@ -46,22 +54,22 @@ func (r *Retina) Colours(dst *[PaletteSize]float32, f *scene.Frame) {
 func (r *Retina) histogram(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box, samples int) {
 	// counts has a spare row and a spare bin at each end, for the blur to read.
 	var counts, scratch [PaletteSize + 2*(paletteBins+1)]float32
-	pixel := func(i int, start, length float64, size int) int {
+	place := func(i int, start, length float64, size int) int {
 		return min(max(int((start+length*(float64(i)+0.5)/float64(samples))*float64(size)), 0), size-1)
 	}
 	bin := func(v float32) int {
-		return min(max(int((v/paletteRange+1)*(paletteBins-1)/2+1), 1), paletteBins-2)
+		return min(max(int(v*((paletteBins-1)/2.0/paletteRange)+(paletteBins+1)/2.0), 1), paletteBins-2)
 	}
 	var room [frameSamples]int
-	xs, share, light := room[:samples], 1/float32(samples*samples), r.light()
+	xs, share, floor := room[:samples], 1/float32(samples*samples), 255*darkness*r.light()
 	for i := range xs {
-		xs[i] = pixel(i, box.X, box.W, f.Width())
+		xs[i] = place(i, box.X, box.W, f.Width())
 	}
 	for j := range samples {
-		y := pixel(j, box.Y, box.H, f.Height())
+		y := place(j, box.Y, box.H, f.Height())
 		luma, cb, cr := f.Y[y*f.YStride:], f.Cb[y/2*f.CStride:], f.Cr[y/2*f.CStride:]
 		for _, x := range xs {
-			a, b := opponents(float32(luma[x])*(1.0/255), float32(cb[x/2])*(1.0/255), float32(cr[x/2])*(1.0/255), light)
+			a, b := opponents(levels[luma[x]], levels[cb[x>>1]]-128, levels[cr[x>>1]]-128, floor)
 			counts[(bin(a)+1)*paletteBins+bin(b)+1] += share
 		}
 	}

@@ -15,12 +15,22 @@ const (
 
 var box7 = []float32{1.0 / 7, 1.0 / 7, 1.0 / 7, 1.0 / 7, 1.0 / 7, 1.0 / 7, 1.0 / 7}
 
-// opponents returns red against green and blue against yellow, as shares of
-// the light, so that they hold in shade. It takes YCbCr from 0 to 1.
-func opponents(y, cb, cr, light float32) (redGreen, blueYellow float32) {
-	cb, cr = cb-128.0/255, cr-128.0/255
-	share := 1 / (max(3*y+1.428*cb+0.688*cr, 0) + darkness*light)
-	return (0.344*cb + 2.116*cr) * share, (1.944*cb - 0.344*cr) * share
+// Red against green, blue against yellow and the light, for each unit of Cb and of Cr.
+const (
+	redCb, redCr     = 0.344, 2.116
+	blueCb, blueCr   = 1.944, -0.344
+	lightCb, lightCr = 1.428, 0.688
+)
+
+// opponents returns red against green and blue against yellow, as shares of the light, so
+// that they hold in shade. Cb and Cr are about their zero, and floor is added to the light.
+func opponents(y, cb, cr, floor float32) (redGreen, blueYellow float32) {
+	light := 3*y + lightCb*cb + lightCr*cr
+	if light < 0 { // max would also look for NaN
+		light = 0
+	}
+	share := 1 / (light + floor)
+	return (redCb*cb + redCr*cr) * share, (blueCb*cb + blueCr*cr) * share
 }
 
 // tones computes the grey and colour channels, from one sample a cell.
@@ -43,7 +53,7 @@ func (t *tones) compute(r *Resampler, f *scene.Frame, w Window, wide, high int, 
 	}
 	blue, red, squared := t.planes[Blue], t.planes[Red], t.planes[3]
 	for i, grey := range t.planes[Luma] {
-		blue[i], red[i] = opponents(grey, blue[i], red[i], light)
+		blue[i], red[i] = opponents(grey, blue[i]-128.0/255, red[i]-128.0/255, darkness*light)
 		squared[i] = grey * grey
 	}
 	for i, plane := range t.planes {

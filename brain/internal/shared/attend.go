@@ -19,6 +19,9 @@ const (
 	surprise = 0.4
 )
 
+// For permanence after a thing was lost, with no cut since, it takes leapOdds to find it far from where it was.
+const permanence, leapOdds = time.Second, 4
+
 // grace is the time beyond a frame's period in which a lost thing still counts as held.
 const grace = 120 * time.Millisecond
 
@@ -46,7 +49,7 @@ func (y *Y) attend() (winner claim, ok bool) {
 				continue // it is the held thing
 			}
 			c := y.examine(g)
-			if c.fires() && (!ok || y.beats(c, winner)) {
+			if c.fires() && !y.leaps(c) && (!ok || y.beats(c, winner)) {
 				c, winner, ok = winner, c, true
 			}
 			y.others.add(y, c)
@@ -101,6 +104,12 @@ func (y *Y) holds(c claim) bool {
 		least = max(least, regainAbove)
 	}
 	return c.held && c.match >= least && c.taught >= taughtAbove && y.grip.lasts(c, y.frame.Taken)
+}
+
+// leaps reports whether a claim is too weak to believe that a thing which was firmly held a moment ago is suddenly far away.
+func (y *Y) leaps(c claim) bool {
+	return c.odds < leapOdds && y.grip.credit >= 1 && (y.frame.Taken-y.grip.when).Abs() < permanence &&
+		len(y.young.of(c.tm)) > 0 && y.young.where.distance(c.at) > 2*followReach
 }
 
 // beats reports whether a column that has been found takes attention from another. A held
