@@ -26,7 +26,7 @@ type Temper struct {
 }
 
 // usualWork is about 3 ms on a desktop core. The shared kind defines its unit.
-const usualWork = 64_000
+const usualWork = 46_000
 
 func (t Temper) work() int { return int(cmp.Or(t.Budget, 1) * usualWork) }
 

@@ -32,6 +32,7 @@ func newFan(turn float64, mask uint32) (f vec.Fan) {
 // edges computes the orientation channels.
 type edges struct {
 	stride                 int // cells in a row of every grid below
+	depth                  int // values in a cell
 	gx, gy, lines          []float32
 	bins, whitened         []float32
 	energy, gains, scratch []float32
@@ -39,32 +40,31 @@ type edges struct {
 }
 
 // compute takes a picture that is wide by high cells.
-func (e *edges) compute(pixels []float32, wide, high int, light float32) {
+func (e *edges) compute(pixels []float32, wide, high int, fans []vec.Fan, light float32) {
 	cols, rows := wide-2, high-2
-	e.stride = cols
-	e.pool(pixels, cols, rows)
+	e.stride, e.depth = cols, len(fans)*vec.Lanes
+	e.pool(pixels, cols, rows, fans)
 
 	// Divide each cell by the contrast of the 3 x 3 round it. That costs one more ring of cells.
 	n := cols * rows
 	e.energy, e.gains, e.scratch = vec.Sized(e.energy, n), vec.Sized(e.gains, n), vec.Sized(e.scratch, n)
-	vec.Energies(e.energy, e.bins, vec.CellBins)
+	vec.Energies(e.energy, e.bins, e.depth)
 	blur(e.gains, e.scratch, e.energy, cols, 1, box3)
-	gains := e.gains[:n-2*(cols+1)]
+	gains, missing := e.gains[:n-2*(cols+1)], vec.CellBins/float32(e.depth) // one fan has about half of the energy
 	for i, energy := range gains {
-		gains[i] = 1 / (vec.Sqrt(energy) + edgeFloor*light)
+		gains[i] = 1 / (vec.Sqrt(missing*energy) + edgeFloor*light)
 	}
-	inner := e.bins[(cols+1)*vec.CellBins:][:len(gains)*vec.CellBins]
-	vec.Compress(inner, gains, edgeMean/vec.CellBins, edgeOffset)
+	vec.Compress(e.bins[(cols+1)*e.depth:], gains, e.depth, edgeMean/float32(e.depth), edgeOffset)
 	for i := range e.whitening {
-		e.whitening[i] = vec.Tap{Offset: int32(((i/3+1)*cols + i%3 + 1) * vec.CellBins), Weight: -edgeBlur / 9}
+		e.whitening[i] = vec.Tap{Offset: int32(((i/3+1)*cols + i%3 + 1) * e.depth), Weight: -edgeBlur / 9}
 	}
 	e.whitening[4].Weight++
 }
 
 // pool bins the gradients of each cell and of half a cell round it, under a triangle.
-func (e *edges) pool(pixels []float32, cols, rows int) {
+func (e *edges) pool(pixels []float32, cols, rows int, fans []vec.Fan) {
 	const size, span = vec.CellPixels, 2 * vec.CellPixels
-	width, line := (cols+2)*size, cols*vec.CellBins
+	width, line := (cols+2)*size, cols*e.depth
 	e.gx, e.gy = vec.Sized(e.gx, width-size), vec.Sized(e.gy, width-size)
 	e.lines, e.bins = vec.Sized(e.lines, span*line), vec.Sized(e.bins, rows*line)
 	across := []vec.Tap{{Offset: int32(width), Weight: -1}, {Offset: int32(width + 2), Weight: 1}}
@@ -74,7 +74,7 @@ func (e *edges) pool(pixels []float32, cols, rows int) {
 		above := pixels[(y+size/2-1)*width+size/2-1:]
 		vec.Filter(e.gx, above, across)
 		vec.Filter(e.gy, above, down)
-		vec.Orient(e.lines[y%span*line:][:line], e.gx, e.gy, &fans)
+		vec.Orient(e.lines[y%span*line:][:line], e.gx, e.gy, fans)
 		if y+1 >= span && (y+1)%size == 0 { // lines holds a whole row of cells, as a ring
 			for i := range triangle {
 				weight := (float32(min(i, span-1-i)) + 0.5) / (size * size * size)
@@ -87,8 +87,8 @@ func (e *edges) pool(pixels []float32, cols, rows int) {
 
 // whiten returns the orientation channels of one row of a view, which are valid until the next.
 func (e *edges) whiten(row, cols int) []float32 {
-	e.whitened = vec.Sized(e.whitened, cols*vec.CellBins)
-	vec.Filter(e.whitened, e.bins[row*e.stride*vec.CellBins:], e.whitening[:])
+	e.whitened = vec.Sized(e.whitened, cols*e.depth)
+	vec.Filter(e.whitened, e.bins[row*e.stride*e.depth:], e.whitening[:])
 	return e.whitened
 }
 

@@ -40,7 +40,7 @@ func (r *Retina) Look(f *scene.Frame, x, y, side float64, cols, rows int) *View 
 	wide, high := (cols+2*rim+3)&^3, (rows+2*rim+3)&^3
 	w := Window{x - side*(float64(cols)/2+rim), y - side*(float64(rows)/2+rim), side * float64(wide), side * float64(high)}
 	r.tones.compute(&r.Resampler, f, w, wide, high, r.light())
-	r.findEdges(f, x, y, side, cols, rows)
+	r.findEdges(f, x, y, side, cols, rows, fans[:])
 
 	// A row of weights is padded with zeros to whole vectors, so it reads a little past the last cell.
 	v, n := &r.view, cols*rows
@@ -61,12 +61,12 @@ func (r *Retina) Look(f *scene.Frame, x, y, side float64, cols, rows int) *View 
 // light returns the share of the usual light that the retina is adapted to.
 func (r *Retina) light() float32 { return 1 / (1 + r.dimness) }
 
-func (r *Retina) findEdges(f *scene.Frame, x, y, side float64, cols, rows int) {
+func (r *Retina) findEdges(f *scene.Frame, x, y, side float64, cols, rows int, fans []vec.Fan) {
 	wide, high := cols+2*rim, rows+2*rim
 	w := Window{x - side*float64(wide)/2, y - side*float64(high)/2, side * float64(wide), side * float64(high)}
 	r.pixels = vec.Sized(r.pixels, wide*high*vec.CellPixels*vec.CellPixels)
 	r.Resample(r.pixels, wide*vec.CellPixels, high*vec.CellPixels, f, Luma, w)
-	r.edges.compute(r.pixels, wide, high, r.light())
+	r.edges.compute(r.pixels, wide, high, fans, r.light())
 }
 
 // blur filters a grid with the same taps across and down. Each output cell is

@@ -10,7 +10,7 @@ import (
 // gistLength is that of a gist's weights as bytes. With a sketch's gain, it keeps their inner product within 16 bits.
 const gistLength = 128
 
-// gist is a field's edge weights as bytes, for matching with a sketch.
+// gist is a field's outline weights as bytes, for matching with a sketch.
 type gist struct {
 	weights []int8
 	bias    int16   // takes away a sketch's zero
@@ -23,10 +23,10 @@ func (f *field) asGist() *gist {
 	if g.fresh {
 		return g
 	}
-	g.weights, g.bias, g.cover, g.fresh = vec.Sized(g.weights, f.cols*f.rows*vec.CellBins), 0, 0, true
+	g.weights, g.bias, g.cover, g.fresh = vec.Sized(g.weights, f.cols*f.rows*vec.Lanes), 0, 0, true
 	edges := func(cell int) ([]float32, float32) {
 		row, col := cell/f.cols, cell%f.cols
-		return f.weights[row*len(f.weights)/f.rows+col*retina.Depth:][:vec.CellBins], f.window[row*vec.Padded(f.cols)+col]
+		return retina.Outline(f.weights[row*len(f.weights)/f.rows+col*retina.Depth:]), f.window[row*vec.Padded(f.cols)+col]
 	}
 	energy := float32(1e-12)
 	for cell := range f.cols * f.rows {
@@ -38,7 +38,7 @@ func (f *field) asGist() *gist {
 		weights, _ := edges(cell)
 		for i, w := range weights {
 			b := int8(min(max(math.RoundToEven(float64(gain*w)), -vec.MostByte), vec.MostByte))
-			g.weights[cell*vec.CellBins+i], g.bias = b, g.bias-retina.SketchZero*int16(b)
+			g.weights[cell*vec.Lanes+i], g.bias = b, g.bias-retina.SketchZero*int16(b)
 		}
 	}
 	return g
@@ -49,12 +49,12 @@ func (y *Y) scan(middle column, across, down int, group []*neuron) {
 	cols, rows := span(coarse, group)
 	// One more column on each side gives every peak its neighbours.
 	s := y.retina.Glance(y.frame, middle.x, middle.y, middle.cell, across+cols+1, down+rows+1)
-	y.work += s.Cols * s.Rows
+	y.work += int(sketchWork * float64(s.Cols*s.Rows))
 	for _, n := range group {
 		f, g := &n.Gist, n.Gist.asGist()
 		left, top := (cols-f.cols)/2, (rows-f.rows)/2
 		y.products = vec.Sized(y.products, ((down+1)*s.Cols+across+2+vec.Run-1)/vec.Run*vec.Run)
-		vec.Correlate(y.products, s.Cells[(top*s.Cols+left)*vec.CellBins:], s.Cols, g.weights, f.rows, g.bias)
+		vec.Correlate(y.products, s.Cells[(top*s.Cols+left)*vec.Lanes:], s.Cols, g.weights, f.rows, g.bias)
 		y.work += len(y.products) * f.cols * f.rows / gistsInACell
 		scale := func(energy float32) float32 { return gistLength * retina.SketchGain * f.length(g.cover*energy) }
 		least := int16(y.bar() * scale(faintest*float32(f.cols*f.rows)))

@@ -42,7 +42,7 @@ func BenchmarkKernel(b *testing.B) {
 		})
 	}
 
-	at, fans, taps, gists := make([]int32, 120), [2]Fan{}, []Tap{{0, 1}, {128, 1}, {256, 1}, {384, 1}}, make([]int8, 49*CellBins)
+	at, fans, taps, gists := make([]int32, 120), [2]Fan{}, []Tap{{0, 1}, {128, 1}, {256, 1}, {384, 1}}, make([]int8, 49*Lanes)
 	for i := range at {
 		at[i] = int32(i/11*21 + i%11)
 	}
@@ -55,8 +55,8 @@ func BenchmarkKernel(b *testing.B) {
 		{"Match", "float-MACs", len(at) * len(weights), func() { Match(dst[:len(at)], Grid{src, 21, 20}, at, weights, 11) }},
 		{"Correlate", "byte-MACs", len(products) * len(gists), func() { Correlate(products, pixels, 64, gists, 7, 0) }},
 		// A pixel costs 4 multiply-adds, 4 other operations and 2 for pooling in each of 16 bins.
-		{"Orient", "float-MACs", 100 * CellPixels * CellBins * 10, func() { Orient(dst[:100*CellBins], src, src[512:], &fans) }},
-		{"Compress", "roots", 128 * CellBins, func() { Compress(dst, ones, 0, -1) }},
+		{"Orient", "float-MACs", 100 * CellPixels * CellBins * 10, func() { Orient(dst[:100*CellBins], src, src[512:], fans[:]) }},
+		{"Compress", "roots", 128 * CellBins, func() { Compress(dst, ones, CellBins, 0, -1) }},
 		{"Dots", "bytes", 2 * 4 * 576 * 8, func() { Dots(dst[:8], weights[:576], src, 1) }},
 		{"Filter", "bytes", 4 * 512 * (len(taps) + 1), func() { Filter(dst[:512], src, taps) }},
 		{"FilterBytes", "bytes", 512 * (len(taps) + 4), func() { FilterBytes(dst[:512], pixels, taps) }},

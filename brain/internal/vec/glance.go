@@ -3,7 +3,7 @@ package vec
 // The kernels of a search work on bytes, since it only has to rank places.
 
 // Run is the number of cells that Correlate takes at a time.
-const Run = 16
+const Run = 32
 
 // MostByte is the largest value in a grid of bytes, so that it reads the same signed or not.
 const MostByte = 127
@@ -21,13 +21,13 @@ func Quantize(dst []byte, src []float32, gain, offset float32) {
 
 // Correlate lays weights, a matrix of cells with the given rows, over a grid with stride cells in a
 // row, with its top left corner on each cell in turn. dst[i] is bias plus the inner product at cell
-// i, modulo 65536. A cell is CellBins bytes, and dst is a multiple of Run long.
+// i, modulo 65536. A cell is Lanes bytes, and dst is a multiple of Run long.
 func Correlate(dst []int16, cells []byte, stride int, weights []int8, rows int, bias int16) {
-	cols := len(weights) / rows / CellBins
-	must(len(dst) > 0 && len(dst)%Run == 0 && cols > 0 && stride >= 0 && len(cells) >= (len(dst)+(rows-1)*stride+cols-1)*CellBins)
+	cols := len(weights) / rows / Lanes
+	must(len(dst) > 0 && len(dst)%Run == 0 && cols > 0 && stride >= 0 && len(cells) >= (len(dst)+(rows-1)*stride+cols-1)*Lanes)
 	if !vectors {
 		correlatePlain(dst, cells, stride, weights, rows, cols, bias)
 		return
 	}
-	correlate(&dst[0], &cells[0], len(dst), stride*CellBins, &weights[0], rows, cols, int(bias))
+	correlate(&dst[0], &cells[0], len(dst), stride*Lanes, &weights[0], rows, cols, int(bias))
 }

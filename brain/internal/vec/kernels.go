@@ -27,10 +27,10 @@ func filterBytes(dst *float32, src *byte, n int, taps *Tap, count int)
 func transpose(dst, src *float32, rows, cols int)
 
 //go:noescape
-func orient(cells, gx, gy *float32, n int, fan *Fan)
+func orient(cells, gx, gy *float32, n, depth int, fan *Fan)
 
 //go:noescape
-func compress(cells, gains *float32, n int, share, offset float32)
+func compress(cells, gains *float32, n, depth int, share, offset float32)
 
 //go:noescape
 func energies(dst, src *float32, n, depth int)

@@ -172,13 +172,14 @@ DATA ·sevenEighths<>+16(SB)/8, $0x3F6000003F600000
 DATA ·sevenEighths<>+24(SB)/8, $0x3F6000003F600000
 GLOBL ·sevenEighths<>(SB), RODATA|NOPTR, $32
 
-// func orient(cells, gx, gy *float32, n int, fan *Fan)
-TEXT ·orient(SB), NOSPLIT, $0-40
+// func orient(cells, gx, gy *float32, n, depth int, fan *Fan)
+TEXT ·orient(SB), NOSPLIT, $0-48
 	MOVQ cells+0(FP), DI
 	MOVQ gx+8(FP), SI
 	MOVQ gy+16(FP), DX
 	MOVQ n+24(FP), CX
-	MOVQ fan+32(FP), AX
+	MOVQ depth+32(FP), BX
+	MOVQ fan+40(FP), AX
 	VMOVUPS (AX), Y8
 	VMOVUPS 32(AX), Y9
 	VMOVUPS 64(AX), Y10
@@ -194,35 +195,37 @@ cell:
 	GROUP
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (DI)
-	ADDQ $64, DI
+	LEAQ (DI)(BX*4), DI
 	DECQ CX
 	JNE  cell
 	VZEROUPPER
 	RET
 
-// func compress(cells, gains *float32, n int, share, offset float32)
-TEXT ·compress(SB), NOSPLIT, $0-32
+#define ROOTS(at, y) VMULPS at(DI), Y2, y; VSQRTPS y, y
+// TAKEN leaves what is taken from each value in Y2, given the sums in y.
+#define TAKEN(y) VPERM2F128 $1, y, y, Y3; VADDPS Y3, y, Y2; SUM4(Y2, Y3); VFMADD213PS Y7, Y6, Y2
+#define LESS(y) VSUBPS Y2, y, y; VMOVUPS y, (DI); ADDQ $32, DI
+
+// func compress(cells, gains *float32, n, depth int, share, offset float32)
+TEXT ·compress(SB), NOSPLIT, $0-40
 	MOVQ cells+0(FP), DI
 	MOVQ gains+8(FP), SI
 	MOVQ n+16(FP), CX
-	VBROADCASTSS share+24(FP), Y6
-	VBROADCASTSS offset+28(FP), Y7
+	MOVQ depth+24(FP), BX
+	VBROADCASTSS share+32(FP), Y6
+	VBROADCASTSS offset+36(FP), Y7
 cell:
 	VBROADCASTSS (SI), Y2
-	VMULPS  (DI), Y2, Y0
-	VMULPS  32(DI), Y2, Y1
-	VSQRTPS Y0, Y0
-	VSQRTPS Y1, Y1
-	VADDPS  Y1, Y0, Y2
-	VPERM2F128 $1, Y2, Y2, Y3
-	VADDPS  Y3, Y2, Y2
-	SUM4(Y2, Y3)
-	VFMADD213PS Y7, Y6, Y2
-	VSUBPS  Y2, Y0, Y0
-	VSUBPS  Y2, Y1, Y1
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	ADDQ $64, DI
+	ROOTS(0, Y0)
+	CMPQ BX, $8
+	JNE  two
+	TAKEN(Y0); LESS(Y0)
+	JMP  next
+two:
+	ROOTS(32, Y1)
+	VADDPS Y1, Y0, Y2
+	TAKEN(Y2); LESS(Y0); LESS(Y1)
+next:
 	ADDQ $4, SI
 	DECQ CX
 	JNE  cell
@@ -319,8 +322,14 @@ cell:
 	VZEROUPPER
 	RET
 
-// PAIR adds one cell of weights, in both halves of Y8, to the sums of two neighbouring places.
-#define PAIR(i, sum) VMOVDQU (32*i)(AX), Y9; VPMADDUBSW Y8, Y9, Y9; VPADDW Y9, sum, sum
+// FOUR adds one cell of weights, in each quarter of Y8, to the sums of four neighbouring places.
+#define FOUR(i, sum) VMOVDQU (32*i)(AX), Y9; VPMADDUBSW Y8, Y9, Y9; VPADDW Y9, sum, sum
+
+// PLACES writes the totals of 16 places. Adding leaves their pairs in the low and high half by turns.
+#define PLACES(a, b, c, d) \
+	VPHADDW b, a, a; VPHADDW d, c, c; VPHADDW c, a, Y0; VPADDW Y10, Y0, Y0; \
+	VEXTRACTI128 $1, Y0, X1; VPUNPCKLDQ X1, X0, X2; VPUNPCKHDQ X1, X0, X3; \
+	VMOVDQU X2, (DI); VMOVDQU X3, 16(DI); ADDQ $32, DI
 
 // func correlate(dst *int16, cells *byte, n, stride int, weights *int8, rows, cols, bias int)
 TEXT ·correlate(SB), NOSPLIT, $0-64
@@ -340,27 +349,19 @@ row:
 	MOVQ BX, AX
 	MOVQ cols+48(FP), R9
 cell:
-	VBROADCASTI128 (DX), Y8
-	PAIR(0, Y0); PAIR(1, Y1); PAIR(2, Y2); PAIR(3, Y3); PAIR(4, Y4); PAIR(5, Y5); PAIR(6, Y6); PAIR(7, Y7)
-	ADDQ $16, AX
-	ADDQ $16, DX
+	VPBROADCASTQ (DX), Y8
+	FOUR(0, Y0); FOUR(1, Y1); FOUR(2, Y2); FOUR(3, Y3); FOUR(4, Y4); FOUR(5, Y5); FOUR(6, Y6); FOUR(7, Y7)
+	ADDQ $8, AX
+	ADDQ $8, DX
 	DECQ R9
 	JNE  cell
 	ADDQ stride+24(FP), BX
 	DECQ R8
 	JNE  row
-	VPHADDW Y1, Y0, Y0; VPHADDW Y3, Y2, Y2; VPHADDW Y5, Y4, Y4; VPHADDW Y7, Y6, Y6
-	VPHADDW Y2, Y0, Y0; VPHADDW Y6, Y4, Y4
-	VPHADDW Y4, Y0, Y0 // the even places, then the odd ones
-	VPADDW Y10, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPUNPCKLWD X1, X0, X2
-	VPUNPCKHWD X1, X0, X3
-	VMOVDQU X2, (DI)
-	VMOVDQU X3, 16(DI)
-	ADDQ $32, DI
+	PLACES(Y0, Y1, Y2, Y3)
+	PLACES(Y4, Y5, Y6, Y7)
 	ADDQ $256, SI
-	SUBQ $16, CX
+	SUBQ $32, CX
 	JNE  run
 	VZEROUPPER
 	RET

@@ -161,13 +161,14 @@ block:
 	FMA(ending, V6, V0); FMA(ending, V7, V1); FMA(beginning, V6, V2); FMA(beginning, V7, V3)
 #define GROUP ZERO(V2); ZERO(V3); PIXEL(V29, V26); PIXEL(V28, V27); PIXEL(V27, V28); PIXEL(V26, V29)
 
-// func orient(cells, gx, gy *float32, n int, fan *Fan)
-TEXT ·orient(SB), NOSPLIT, $0-40
+// func orient(cells, gx, gy *float32, n, depth int, fan *Fan)
+TEXT ·orient(SB), NOSPLIT, $0-48
 	MOVD cells+0(FP), R0
 	MOVD gx+8(FP), R1
 	MOVD gy+16(FP), R2
 	MOVD n+24(FP), R3
-	MOVD fan+32(FP), R4
+	MOVD depth+32(FP), R5
+	MOVD fan+40(FP), R4
 	VLD1.P 64(R4), [V16.S4, V17.S4, V18.S4, V19.S4]
 	VLD1.P 64(R4), [V20.S4, V21.S4, V22.S4, V23.S4]
 	VLD1   (R4), [V24.S4, V25.S4]
@@ -181,30 +182,42 @@ cell:
 	VMOV V3.B16, V1.B16
 	GROUP
 	VST1 [V0.S4, V1.S4], (R0)
-	ADD  $64, R0
+	ADD  R5<<2, R0
 	SUBS $1, R3
 	BNE  cell
 	RET
 
-// func compress(cells, gains *float32, n int, share, offset float32)
-TEXT ·compress(SB), NOSPLIT, $0-32
+#define ROOTS(a, b) MUL4(4, a, a); MUL4(4, b, b); SQRT4(a, a); SQRT4(b, b)
+// LESS makes of the sums in V4 what is taken from each value, and takes it from V0 and V1.
+#define LESS SUM4(4); MUL4(6, 4, 4); ADD4(7, 4, 4); SUB4(4, 0, 0); SUB4(4, 1, 1)
+
+// func compress(cells, gains *float32, n, depth int, share, offset float32)
+TEXT ·compress(SB), NOSPLIT, $0-40
 	MOVD  cells+0(FP), R0
 	MOVD  gains+8(FP), R1
 	MOVD  n+16(FP), R2
-	FMOVS share+24(FP), F6
-	FMOVS offset+28(FP), F7
+	MOVD  depth+24(FP), R3
+	FMOVS share+32(FP), F6
+	FMOVS offset+36(FP), F7
 	VDUP  V6.S[0], V6.S4
 	VDUP  V7.S[0], V7.S4
 cell:
-	VLD1    (R0), [V0.S4, V1.S4, V2.S4, V3.S4]
 	VLD1R.P 4(R1), [V4.S4]
-	MUL4(4, 0, 0); MUL4(4, 1, 1); MUL4(4, 2, 2); MUL4(4, 3, 3)
-	SQRT4(0, 0); SQRT4(1, 1); SQRT4(2, 2); SQRT4(3, 3)
+	CMP  $8, R3
+	BNE  two
+	VLD1 (R0), [V0.S4, V1.S4]
+	ROOTS(0, 1)
+	ADD4(1, 0, 4)
+	LESS
+	VST1.P [V0.S4, V1.S4], 32(R0)
+	B    next
+two:
+	VLD1 (R0), [V0.S4, V1.S4, V2.S4, V3.S4]
+	ROOTS(0, 1); ROOTS(2, 3)
 	ADD4(1, 0, 4); ADD4(3, 2, 5); ADD4(5, 4, 4)
-	SUM4(4)
-	MUL4(6, 4, 4); ADD4(7, 4, 4)
-	SUB4(4, 0, 0); SUB4(4, 1, 1); SUB4(4, 2, 2); SUB4(4, 3, 3)
+	LESS; SUB4(4, 2, 2); SUB4(4, 3, 3)
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
+next:
 	SUBS $1, R2
 	BNE  cell
 	RET
@@ -307,15 +320,12 @@ run:
 	MOVD rows+40(FP), R6
 row:
 	MOVD R4, R7
-	ADD  $64, R4, R10
 	MOVD cols+48(FP), R8
-	MOVD $16, R9
+	MOVD $8, R9
 cell:
-	VLD1.P 16(R5), [V24.B16]
+	VLD1R.P 8(R5), [V24.D2]
 	VLD1.P (R7)(R9), [V16.B16, V17.B16, V18.B16, V19.B16]
-	VLD1.P (R10)(R9), [V20.B16, V21.B16, V22.B16, V23.B16]
-	LOW(16, 0); LOW(17, 1); LOW(18, 2); LOW(19, 3); LOW(20, 4); LOW(21, 5); LOW(22, 6); LOW(23, 7)
-	HIGH(16, 0); HIGH(17, 1); HIGH(18, 2); HIGH(19, 3); HIGH(20, 4); HIGH(21, 5); HIGH(22, 6); HIGH(23, 7)
+	LOW(16, 0); HIGH(16, 1); LOW(17, 2); HIGH(17, 3); LOW(18, 4); HIGH(18, 5); LOW(19, 6); HIGH(19, 7)
 	SUBS $1, R8
 	BNE  cell
 	ADD  R3, R4
@@ -326,7 +336,7 @@ cell:
 	PAIRS8(V4, V0, V0)
 	VADD V25.H8, V0.H8, V0.H8
 	VST1.P [V0.H8], 16(R0)
-	ADD  $128, R1
+	ADD  $64, R1
 	SUBS $8, R2
 	BNE  run
 	RET

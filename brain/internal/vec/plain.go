@@ -38,7 +38,7 @@ func transposePlain(dst, src []float32, rows, cols int) {
 	}
 }
 
-func orientPlain(cells, gx, gy []float32, n int, fan *Fan) {
+func orientPlain(cells, gx, gy []float32, n, depth int, fan *Fan) {
 	triangle := [2 * CellPixels]float32{0.125, 0.375, 0.625, 0.875, 0.875, 0.625, 0.375, 0.125}
 	for cell := range n {
 		for bin := range Lanes {
@@ -49,14 +49,14 @@ func orientPlain(cells, gx, gy []float32, n int, fan *Fan) {
 				across := x*fan.AcrossX[bin] + y*fan.AcrossY[bin]
 				sum += weight * max(0, along-max(across, -across))
 			}
-			cells[cell*CellBins+bin] = sum
+			cells[cell*depth+bin] = sum
 		}
 	}
 }
 
-func compressPlain(cells, gains []float32, share, offset float32) {
+func compressPlain(cells, gains []float32, depth int, share, offset float32) {
 	for i, gain := range gains {
-		cell := cells[i*CellBins:][:CellBins]
+		cell := cells[i*depth:][:depth]
 		var sum float32
 		for j, v := range cell {
 			cell[j] = Sqrt(gain * v)
@@ -94,8 +94,8 @@ func correlatePlain(dst []int16, cells []byte, stride int, weights []int8, rows,
 	for i := range dst {
 		dst[i] = bias
 		for r := range rows {
-			for j, w := range weights[r*cols*CellBins:][:cols*CellBins] {
-				dst[i] += int16(w) * int16(cells[(i+r*stride)*CellBins+j])
+			for j, w := range weights[r*cols*Lanes:][:cols*Lanes] {
+				dst[i] += int16(w) * int16(cells[(i+r*stride)*Lanes+j])
 			}
 		}
 	}

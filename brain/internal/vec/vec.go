@@ -96,7 +96,7 @@ func Transpose(dst, src []float32, rows, cols int) {
 // Sizes of a cell as Orient makes it and Compress takes it.
 const (
 	CellPixels = 4         // pixels along a side
-	CellBins   = 2 * Lanes // values: two fans
+	CellBins   = 2 * Lanes // the most values: two fans
 )
 
 // Fan is eight orientation bins. A gradient g puts max(0, g·Along - |g·Across|)
@@ -107,29 +107,30 @@ type Fan struct {
 	Mask [Lanes]uint32
 }
 
-// Orient bins one row of gradients into a row of cells. A cell pools two groups
-// of CellPixels pixels under a triangle, so there is one group more than cells.
-func Orient(cells, gx, gy []float32, fans *[2]Fan) {
-	n := len(cells) / CellBins
+// Orient bins one row of gradients into a row of cells, which have a value for each bin of each fan.
+// A cell pools two groups of CellPixels pixels under a triangle, so there is one group more than cells.
+func Orient(cells, gx, gy []float32, fans []Fan) {
+	depth := len(fans) * Lanes
+	n := len(cells) / depth
 	must(n > 0 && min(len(gx), len(gy)) >= (n+1)*CellPixels)
 	for i := range fans {
 		if vectors {
-			orient(&cells[i*Lanes], &gx[0], &gy[0], n, &fans[i])
+			orient(&cells[i*Lanes], &gx[0], &gy[0], n, depth, &fans[i])
 		} else {
-			orientPlain(cells[i*Lanes:], gx, gy, n, &fans[i])
+			orientPlain(cells[i*Lanes:], gx, gy, n, depth, &fans[i])
 		}
 	}
 }
 
 // Compress replaces each value v of cell i with sqrt(gains[i]*v), and then
-// takes from it share times the sum of its cell's new values, and offset.
-func Compress(cells, gains []float32, share, offset float32) {
-	must(len(gains) > 0 && len(cells) >= len(gains)*CellBins)
+// takes from it share times the sum of its cell's new values, and offset. A cell has depth values: one fan or two.
+func Compress(cells, gains []float32, depth int, share, offset float32) {
+	must(len(gains) > 0 && (depth == Lanes || depth == CellBins) && len(cells) >= len(gains)*depth)
 	if !vectors {
-		compressPlain(cells, gains, share, offset)
+		compressPlain(cells, gains, depth, share, offset)
 		return
 	}
-	compress(&cells[0], &gains[0], len(gains), share, offset)
+	compress(&cells[0], &gains[0], len(gains), depth, share, offset)
 }
 
 // Energies sets dst[i] to the sum of squares of the i-th run of depth values. depth is a multiple of 4.

@@ -94,7 +94,7 @@ var trials = map[string]func(d dice) []float32{
 		return d.output(rows*cols, func(dst []float32) { Transpose(dst, d.signed(len(dst)), rows, cols) })
 	},
 	"Orient": func(d dice) []float32 {
-		var fans [2]Fan
+		fans := make([]Fan, d.between(1, 2))
 		for i := range fans {
 			f := &fans[i]
 			for _, v := range []*[Lanes]float32{&f.AlongX, &f.AlongY, &f.AcrossX, &f.AcrossY} {
@@ -106,11 +106,11 @@ var trials = map[string]func(d dice) []float32{
 		}
 		n := d.between(1, 9)
 		pixels := (n + 1) * CellPixels
-		return d.output(n*CellBins, func(dst []float32) { Orient(dst, d.signed(pixels), d.signed(pixels), &fans) })
+		return d.output(n*len(fans)*Lanes, func(dst []float32) { Orient(dst, d.signed(pixels), d.signed(pixels), fans) })
 	},
 	"Compress": func(d dice) []float32 {
-		n := d.between(1, 9)
-		return d.output(n*CellBins, func(dst []float32) { Compress(dst, d.floats(n), d.Float32(), d.Float32()) })
+		n, depth := d.between(1, 9), Lanes*d.between(1, 2)
+		return d.output(n*depth, func(dst []float32) { Compress(dst, d.floats(n), depth, d.Float32(), d.Float32()) })
 	},
 	"Energies": func(d dice) []float32 {
 		depth := 4 * d.between(1, 6)
