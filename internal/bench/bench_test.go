@@ -112,7 +112,6 @@ func BenchmarkBusy(b *testing.B) {
 			b.ReportMetric(ms(ticks.Teaching.Mean()), "ms-teaching")
 			b.ReportMetric(ms(ticks.All().Slowest()), "ms-slowest-1%")
 			b.ReportMetric(float64(longest), "frames-to-find")
-			b.Log(ticks.Teaching.Slowest(), ticks.Following.Slowest(), ticks.Searching.Slowest(),longest)
 			assert.Less(b, ticks.All().Slowest(), 5*time.Millisecond)
 			assert.LessOrEqual(b, longest, sim.Rate)
 		})

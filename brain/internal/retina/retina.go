@@ -9,6 +9,9 @@ import (
 // grey contrast, two opponent colours, and a zero that keeps cells aligned.
 const Depth = vec.CellBins + 4
 
+// FirstColour is where the colours begin in a cell.
+const FirstColour = vec.CellBins + 1
+
 // rim is the number of cells round a view that its filters reach into.
 const rim = 3
 

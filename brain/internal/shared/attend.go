@@ -27,9 +27,9 @@ const grace = 120 * time.Millisecond
 
 // The work that a search gets in a tick, if the budget has it. Just after a loss or a cut it gets all there is.
 const (
-	waitingWork = 20_000 // once the whole frame has been searched in vain
-	doubtWork   = 12_000 // while a thing is held loosely
-	besideWork  = 7_000  // while it is held firmly, for the other things in view
+	waitingWork = 15_000 // once the whole frame has been searched in vain
+	doubtWork   = 9_000  // while a thing is held loosely
+	besideWork  = 4_500  // while it is held firmly, for the other things in view
 )
 
 // attend returns the column that wins the frame, if any fires.

@@ -10,15 +10,17 @@ import (
 // stranger may match one strong edge. These weigh what tells a thing from a stranger, in log odds.
 // They began as a logistic fit to real videos.
 const (
-	forParts   = 38 // the mean match of the four parts, which must all be there
-	forWhole   = 8  // against: that of the whole, so that what counts is the parts' gain on it
-	forColour  = 32 // against: the match that colour takes away
-	forSecond  = 12 // the match of another view of the same thing
-	forClutter = 32 // against: what the neuron has answered to its backgrounds
-	forTexture = 18 // against: the log ratio by which the patch has fewer edges than the view, up to mostTexture
-	forSmaller = 5  // against: the log ratio by which it is smaller than it has been seen
-	forNovice  = 4  // over the root of the name's lessons: few views match few strangers, and the thing less well
-	evenOdds   = 7.2
+	forParts   = 38  // the mean match of the four parts, which must all be there
+	forCore    = 22  // the match of its middle, which has no background in it
+	forWhole   = 34  // against: that of the whole, so that what counts is those two's gain on it
+	forTint    = 7   // its colours lying where they should
+	forColour  = 24  // against: the match that colour takes away
+	forSecond  = 12  // the match of another view of the same thing
+	forClutter = 22  // against: what the neuron has answered to its backgrounds
+	forTexture = 18  // against: the log ratio by which the patch has fewer edges than the view, up to mostTexture
+	forSmaller = 5   // against: the log ratio by which it is smaller than it has been seen
+	forNovice  = 5.5 // over the root of the name's lessons: few views match few strangers, and the thing less well
+	evenOdds   = 11.7
 
 	// secondBehind is the most that the second view counts as lagging the first, so that one lesson is enough.
 	secondBehind = 0.12
@@ -73,6 +75,7 @@ func (y *Y) odds(at column, i int, matches []float32) float32 {
 		}
 	}
 	smaller := float32(max(math.Log(smallest/at.size(y.frame)), 0))
-	return forParts*parts - forWhole*whole - forColour*(whole-first.handicap()-matches[i]) + forSecond*second -
+	form, tint := first.Shape.matchCore(s.view, s.centre())
+	return forParts*parts + forCore*form + forTint*tint - forWhole*whole - forColour*(whole-first.handicap()-matches[i]) + forSecond*second -
 		forClutter*first.Clutter - forTexture*plainer - forSmaller*smaller - evenOdds + forNovice/vec.Sqrt(float32(max(lessons, 1)))
 }

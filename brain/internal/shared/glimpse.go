@@ -11,7 +11,7 @@ import (
 const (
 	glimpsesKept  = 96   // gist peaks whose colour is checked
 	glimpsesTried = 4    // of those, how many get a close look
-	glimpseAbove  = 0.3  // gist match worth keeping
+	glimpseAbove  = 0.2  // gist match worth keeping
 	hopeless      = 0.22 // match of its shape, under which a close look ends early
 	faintest      = 0.3  // energy of a cell, under which a patch's match is underrated
 )

@@ -7,7 +7,7 @@ import (
 
 const (
 	// A thing just found is on probation. It earns credit for odds over keepOdds and loses it for less, until it has none or all.
-	firstCredit = 0.2
+	firstCredit = 0.07
 	keepOdds    = -1
 	creditRate  = 0.5 // a second, for each unit of odds
 	// Alpha is its setting times a trust, which goes from the least to the most with credit.
@@ -80,7 +80,7 @@ func (g *grip) vouch(now time.Duration) {
 
 // confidence returns the chance that what is held has the right name and place. The figures are a logistic fit to real videos.
 func (g *grip) confidence() float32 {
-	const even, forOdds, forVouched, steeperBelow, mostOdds = 1.9, 0.16, 0.11, 1.5, 8
+	const even, forOdds, forVouched, flatterBelow, mostOdds = 1.6, 0.165, 0.115, 0.4, 8
 	x := forOdds*min(max(g.odds, -mostOdds), mostOdds) + forVouched*max(g.vouched, -2*mostOdds)
-	return float32(1 / (1 + math.Exp(-float64(even+min(x, steeperBelow*x)))))
+	return float32(1 / (1 + math.Exp(-float64(even+max(x, flatterBelow*x)))))
 }
