@@ -25,8 +25,8 @@ type Temper struct {
 	Budget float64 `toml:"budget" validate:"omitempty,min=0.05,max=100"`
 }
 
-// usualWork is about 3 ms on a desktop core. The shared kind defines its unit.
-const usualWork = 46_000
+// usualWork is 3 to 4 ms on a desktop core. The shared kind defines its unit.
+const usualWork = 44_000
 
 func (t Temper) work() int { return int(cmp.Or(t.Budget, 1) * usualWork) }
 

@@ -6,9 +6,10 @@ import (
 )
 
 const (
-	paletteBins    = 24 // along each opponent axis
-	paletteSamples = 16 // along each side of a box
-	frameSamples   = 64 // and of a frame
+	paletteBins = 24 // along each opponent axis
+	// Samples along each side of a box, for a close look and for a glimpse.
+	Closely, Roughly = 16, 13
+	frameSamples     = 64 // and of a frame
 
 	// PaletteSize is the length of a palette.
 	PaletteSize = paletteBins * paletteBins
@@ -32,8 +33,8 @@ var levels = func() (table [256]float32) {
 
 // Palette fills dst with the colours in the middle of a box, wherever in it
 // they are: the square root of a slightly blurred histogram, so of unit length.
-func (r *Retina) Palette(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box) {
-	r.histogram(dst, f, box.Grown(paletteCore), paletteSamples)
+func (r *Retina) Palette(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box, samples int) {
+	r.histogram(dst, f, box.Grown(paletteCore), samples)
 	for i, share := range dst {
 		if share > 0 {
 			dst[i] = vec.Sqrt(share)

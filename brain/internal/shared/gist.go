@@ -69,6 +69,7 @@ func (y *Y) scan(middle column, across, down int, group []*neuron) {
 				if p < max(line[col-1], line[col+1], above, below) {
 					continue
 				}
+				y.work += peakWork
 				length := scale(s.Energy(left+col, top+row, f.cols, f.rows))
 				if float32(p) < 0.9*y.bar()*length {
 					continue

@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"wwn/brain/internal/dn"
+	"wwn/brain/internal/retina"
 )
 
 const (
-	glimpsesKept  = 96   // gist peaks whose colour is checked
+	glimpsesKept  = 72   // gist peaks whose colour is checked
 	glimpsesTried = 4    // of those, how many get a close look
 	glimpseAbove  = 0.2  // gist match worth keeping
 	hopeless      = 0.22 // match of its shape, under which a close look ends early
@@ -61,7 +62,7 @@ func (y *Y) notice(g glimpse) {
 func (y *Y) likeliest(most int) []glimpse {
 	for i := range y.glimpses {
 		g := &y.glimpses[i]
-		y.retina.Palette(&y.palette, y.frame, g.at.box(y.frame, g.by.Aspect))
+		y.retina.Palette(&y.palette, y.frame, g.at.box(y.frame, g.by.Aspect), retina.Roughly)
 		g.match *= g.by.colour(&y.palette)
 	}
 	y.work += len(y.glimpses) * paletteWork

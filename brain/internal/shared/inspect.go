@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"wwn/brain/internal/dn"
+	"wwn/brain/internal/retina"
 	"wwn/scene"
 )
 
@@ -42,7 +43,7 @@ func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attent
 		for i, shape := range shapes {
 			at, colour := middle.moved(s.offset(i)), float32(0)
 			if shape > holdAbove { // colour is the dear part, and could only lower the rest further
-				y.retina.Palette(&y.palette, f, at.box(f, group[0].Aspect))
+				y.retina.Palette(&y.palette, f, at.box(f, group[0].Aspect), retina.Closely)
 				for _, n := range group {
 					colour = max(colour, n.colour(&y.palette))
 				}
