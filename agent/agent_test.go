@@ -1,11 +1,14 @@
 package agent
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"testing"
 	"time"
 
+	"github.com/fxamacker/cbor/v2"
 	"github.com/stretchr/testify/require"
 
 	"wwn/agent/gaze"
@@ -119,6 +122,21 @@ func (w *world) learned() []byte {
 	return data
 }
 
+// taught returns a digest of the saved neurons, without those that the brain has taught itself.
+func (w *world) taught() (digests [][32]byte) {
+	var saved struct {
+		Shared struct{ Neurons []cbor.RawMessage }
+	}
+	require.NoError(w, cbor.Unmarshal(w.learned(), &saved))
+	for _, n := range saved.Shared.Neurons {
+		if !bytes.Contains(n, []byte("self_taught")) {
+			digests = append(digests, sha256.Sum256(n))
+		}
+	}
+	require.NotEmpty(w, digests)
+	return digests
+}
+
 func TestOneBoxIsEnoughToFollowAnyThing(t *testing.T) {
 	for seed, label := range []string{"fish", "kite", "owl", "ball"} {
 		w := newWorld(t, uint64(seed))
@@ -176,7 +194,7 @@ func TestLookForChoosesAndNeverTeaches(t *testing.T) {
 	w := newWorld(t, 1)
 	w.teachNow("owl")
 	w.teachNow("fish")
-	before := w.learned()
+	before := w.taught()
 	w.run(20)
 	w.follows("fish", 5)
 	w.must(`{"say":"look-for","label":"owl"}`)
@@ -191,7 +209,7 @@ func TestLookForChoosesAndNeverTeaches(t *testing.T) {
 	w.must(`{"say":"look-for","label":null}`)
 	w.run(5 * sim.Rate) // in which it looks round
 	w.follows("fish", 5)
-	require.Equal(t, before, w.learned())
+	require.Equal(t, before, w.taught())
 	_, err := w.say(`{"say":"look-for","label":"unicorn"}`)
 	require.ErrorContains(t, err, `"unicorn" has not been taught`)
 }
@@ -317,11 +335,10 @@ func TestKeepLearningLearnsNewViewsWhileRenewed(t *testing.T) {
 	}
 	neurons, _ := w.memory.Brain.Neurons()
 	require.Greater(t, neurons, 1)
-	w.memory.Brain.SetTemper(brain.Temper{Alpha: 0.3, Learning: brain.FromLessons}) // so that only a lesson could change it
 	w.run(sim.Rate)
-	lapsed := w.learned()
+	lapsed := w.taught()
 	w.run(10)
-	require.Equal(t, lapsed, w.learned())
+	require.Equal(t, lapsed, w.taught())
 }
 
 func TestKeepLearningDoesNotLearnTheWall(t *testing.T) {

@@ -21,7 +21,7 @@ type Temper struct {
 	// Learning is FromEverything if left empty.
 	Learning Learning `toml:"learning" validate:"oneof=everything lessons nothing"`
 	// Budget is the work that the shared kind may do in a tick, as a multiple of the usual; 0 is 1.
-	// It is counted and not timed, so the same budget gives the same sights on any machine.
+	// It is counted and not timed, so the same budget gives the same sights however fast or busy the machine is.
 	Budget float64 `toml:"budget" validate:"omitempty,min=0.05,max=100"`
 }
 

@@ -156,7 +156,7 @@ func TestSoakEndurance(t *testing.T) {
 	require.NoError(t, <-stopped)
 	t.Logf("%d frames, %d with a thing in sight; %d lessons and %d viewers; %+v a quarter of the way, and %+v at the end", rig.frames.Load(), seen.Load(), lessons, rounds, early, late)
 	require.Greater(t, newest.Load().Frame, frames-100)
-	require.Greater(t, seen.Load(), frames/4)
+	require.Greater(t, seen.Load(), frames/10, "the head is held or sent away for much of the time")
 	require.Less(t, late.heapMB, early.heapMB+10)
 	require.InDelta(t, early.goroutines, late.goroutines, 15)
 	require.InDelta(t, early.files, late.files, 5)

@@ -14,6 +14,7 @@ const (
 	glimpsesTried = 4    // of those, how many get a close look
 	glimpseAbove  = 0.2  // gist match worth keeping
 	hopeless      = 0.22 // match of its shape, under which a close look ends early
+	promising     = -4   // odds from which it may try sizes twice
 	faintest      = 0.3  // energy of a cell, under which a patch's match is underrated
 )
 
@@ -91,5 +92,10 @@ func (y *Y) inspect(near column, reach int, finder *neuron, step float64) claim 
 		return claim{}
 	}
 	y.active = y.fittest(y.active, s, s.centres[best], kin)
-	return y.compete(y.settle(at, step, y.active, nil), y.active[0], nil)
+	settled := y.settle(at, step, y.active, nil)
+	c := y.compete(settled, y.active[0], nil)
+	if c.odds >= promising && math.Abs(math.Log(settled.cell/at.cell)) > 0.7*sizeGain*math.Log(step) { // the best size may be further still
+		c = y.compete(y.settle(settled, step, y.active, nil), y.active[0], nil)
+	}
+	return c
 }
