@@ -16,19 +16,21 @@ import (
 
 const (
 	photosEach    = 48                     // for one label: more than the views that it can have
-	photoInterval = 400 * time.Millisecond // between photos of views that are not novel
+	photoInterval = 130 * time.Millisecond // between photos of views that are not novel
 	photoContext  = 2.5                    // a photo's sides over its box's, so that it has background to learn too
 	photoObject   = 72                     // pixels; the most that the side of a square of the box's area takes
+	plainObject   = 48                     // the same for a view that is not novel, which gives no thumbnail
 	photoQuality  = 85
 )
 
 // Photo is a small picture of a view that was taught, with its Z.
 type Photo struct {
-	Label  string     `cbor:"label"`  // "" for a "not that"
-	Box    [4]float64 `cbor:"box"`    // the lesson's, in the frame
-	Covers [4]float64 `cbor:"covers"` // the part of the frame that the picture shows
-	Novel  bool       `cbor:"novel"`  // it recruited a neuron
-	JPEG   []byte     `cbor:"jpeg"`
+	Label   string     `cbor:"label"`             // "" for a "not that"
+	Box     [4]float64 `cbor:"box"`               // the lesson's, in the frame
+	Covers  [4]float64 `cbor:"covers"`            // the part of the frame that the picture shows
+	Novel   bool       `cbor:"novel"`             // it recruited a neuron
+	Repeats int        `cbor:"repeats,omitempty"` // the later lessons that it stands for too
+	JPEG    []byte     `cbor:"jpeg"`
 }
 
 // Album is a bounded set of photos. It lives outside the skull. Weights mean
@@ -47,6 +49,12 @@ type page struct {
 // Add keeps a view that has just been taught, unless it adds little.
 func (a *Album) Add(f *scene.Frame, label string, box scene.Box, novel bool) {
 	if last, ok := a.last[label]; ok && !novel && (f.Taken-last).Abs() < photoInterval {
+		for i := range slices.Backward(a.pages) {
+			if a.pages[i].Label == label {
+				a.pages[i].Repeats++
+				break
+			}
+		}
 		return
 	}
 	if a.last == nil {
@@ -55,7 +63,11 @@ func (a *Album) Add(f *scene.Frame, label string, box scene.Box, novel bool) {
 	a.last[label] = f.Taken
 	crop := &scene.Frame{}
 	covers := crop.Crop(f, box.Grown(photoContext))
-	zoom := min(photoObject/math.Sqrt(box.Area()*float64(len(f.Y))), 1)
+	side := float64(plainObject)
+	if novel {
+		side = photoObject
+	}
+	zoom := min(side/math.Sqrt(box.Area()*float64(len(f.Y))), 1)
 	p := page{
 		Photo{Label: label, Box: box.Array(), Covers: covers.Array(), Novel: novel},
 		sync.OnceValue(func() []byte { return develop(crop, zoom) }),
@@ -65,22 +77,28 @@ func (a *Album) Add(f *scene.Frame, label string, box scene.Box, novel bool) {
 	a.thin(label)
 }
 
-// thin drops a photo of a label that has too many: the middle one of those
-// that recruited no neuron, which keeps the early views and the late ones.
+// thin drops a photo of a label that has too many, and lets the one before stand for it. It takes
+// one that recruited no neuron if it can, and of those the one that leaves the smallest gap.
 func (a *Album) thin(label string) {
-	var all, plain []int
+	count, before, drop, heir, least := 0, -1, -1, -1, math.MaxInt
 	for i, p := range a.pages {
-		if p.Label == label {
-			if all = append(all, i); !p.Novel {
-				plain = append(plain, i)
+		if p.Label != label {
+			continue
+		}
+		if count++; before >= 0 {
+			gap := a.pages[before].Repeats + p.Repeats
+			if p.Novel {
+				gap += math.MaxInt32 / 2
+			}
+			if gap < least && count <= photosEach { // the newest stays
+				drop, heir, least = i, before, gap
 			}
 		}
+		before = i
 	}
-	if len(all) > photosEach {
-		if len(plain) == 0 {
-			plain = all
-		}
-		a.pages = slices.Delete(a.pages, plain[len(plain)/2], plain[len(plain)/2]+1)
+	if count > photosEach {
+		a.pages[heir].Repeats += 1 + a.pages[drop].Repeats
+		a.pages = slices.Delete(a.pages, drop, drop+1)
 	}
 }
 

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
 	"image/jpeg"
 	"math"
+	"time"
 
 	"golang.org/x/image/draw"
 
@@ -28,7 +28,7 @@ func (p Photo) picture() (image.Image, error) {
 	return jpeg.Decode(bytes.NewReader(p.JPEG))
 }
 
-// frame returns a frame that is grey but for the photo, in its place.
+// frame returns a frame that has the photo in its place, and elsewhere the photo's mean colour, so that the retina adapts to the same light.
 func (p Photo) frame() (*scene.Frame, error) {
 	picture, err := p.picture()
 	if err != nil {
@@ -39,12 +39,17 @@ func (p Photo) frame() (*scene.Frame, error) {
 	w, h := float64(size.X)/covers.W, float64(size.Y)/covers.H
 	even := func(side float64) int { return max(2*int(side*min(longest/max(w, h), 1)/2+0.5), 16) }
 	canvas := image.NewRGBA(image.Rect(0, 0, even(w), even(h)))
-	draw.Draw(canvas, canvas.Rect, image.NewUniform(color.Gray{128}), image.Point{}, draw.Src)
+	mean := image.NewRGBA(image.Rect(0, 0, 1, 1))
+	draw.BiLinear.Scale(mean, mean.Rect, picture, picture.Bounds(), draw.Src, nil)
+	draw.Draw(canvas, canvas.Rect, image.NewUniform(mean.At(0, 0)), image.Point{}, draw.Src)
 	draw.ApproxBiLinear.Scale(canvas, covers.Pixels(canvas.Rect.Max), picture, picture.Bounds(), draw.Src, nil)
 	f := &scene.Frame{}
 	f.Set(canvas)
 	return f, nil
 }
+
+// mostRepeats bounds the time that a photo takes to teach again.
+const mostRepeats = 11
 
 // Merged returns the snapshot after it has been taught every photo in another's album.
 // If it would have to leave out a name, it returns an error.
@@ -54,9 +59,12 @@ func (s Snapshot) Merged(other Snapshot) (Snapshot, error) {
 		return s, err
 	}
 	taught, refused := map[string]bool{}, map[string]error{}
-	for _, photo := range other.album.Photos() {
+	for i, photo := range other.album.Photos() {
 		f, err := photo.frame()
 		if err == nil {
+			f.Taken = time.Duration(i) * time.Second // so that the surroundings of each are studied
+		}
+		for n := 0; n <= min(max(photo.Repeats, 0), mostRepeats) && err == nil; n++ {
 			_, err = m.Brain.Recall(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
 		}
 		if refused[photo.Label] = err; err == nil {
