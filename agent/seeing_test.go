@@ -99,7 +99,7 @@ func TestAllKnownThingsAreReportedAndAttentionStaysOnOne(t *testing.T) {
 
 func TestAHalfHiddenThingIsFound(t *testing.T) {
 	found := 0
-	for toy := range 8 {
+	for toy := range 40 {
 		w := newWorld(t, 1)
 		w.school(toy)
 		thing, board := w.room.Things[0], sim.NewBoard(1)
@@ -113,8 +113,8 @@ func TestAHalfHiddenThingIsFound(t *testing.T) {
 			found++
 		}
 	}
-	t.Logf("%d of 8", found)
-	require.GreaterOrEqual(t, found, 5)
+	t.Logf("%d of 40", found)
+	require.GreaterOrEqual(t, found, 26)
 }
 
 // A toy is taught upright. Left alone, the robot watches it turn on its side and back, and after a restart is shown it on its side.
