@@ -19,21 +19,21 @@ import (
 // Agent owns a brain. For each frame, call Receive, then Hear with any lessons,
 // then Act. Hear may also come after Act. It is not safe for concurrent use.
 type Agent struct {
-	memory   *store.Memory
-	revision int64 // counts the changes to memory that teachers make
-	musings  int64 // and those that the brain makes by itself
-	unused   []protocol.Thing
-	gaze     *gaze.Gaze
-	history  history
+	memory     *store.Memory
+	revision   int64 // counts the changes to memory that teachers make
+	selfTaught int64 // and those that the brain makes by itself
+	unused     []protocol.Thing
+	gaze       *gaze.Gaze
+	history    history
 
-	sight  protocol.Sight // the brain's latest answer
-	now    time.Duration  // when the camera's newest frame was taken, seen or not
-	place  scene.Point    // where attention last was, in the newest frame
-	shift  scene.Point    // of that place by the head's turn, until the brain has been told
-	looked bool           // the brain has seen the newest frame
-	still  time.Duration  // until when the head holds
-	lazy   bool           // following is switched off
-	held   *scene.Pose    // where the owner holds the head
+	sight        protocol.Sight // the brain's latest answer
+	now          time.Duration  // when the camera's newest frame was taken, seen or not
+	place        scene.Point    // where attention last was, in the newest frame
+	shift        scene.Point    // of that place by the head's turn, until the brain has been told
+	looked       bool           // the brain has seen the newest frame
+	still        time.Duration  // until when the head holds
+	notFollowing bool           // following is switched off
+	held         *scene.Pose    // where the owner holds the head
 
 	unsure      bool // the head has yet to be calibrated, and could run the wrong way
 	calibrating *calibrate.Run
@@ -143,11 +143,11 @@ func (a *Agent) others(things []brain.Thing) []protocol.Thing {
 
 // remember notes what a frame has taught.
 func (a *Agent) remember(f *scene.Frame, p brain.Percept) {
-	if p.Mused {
-		a.musings++
+	if p.SelfTaught {
+		a.selfTaught++
 	}
 	if p.Taught != (scene.Box{}) {
-		a.revision++
+		a.revision, a.memory.Untouched = a.revision+1, false
 		a.memory.Album.Add(f, p.Label, p.Taught, p.Novel)
 	}
 }

@@ -108,20 +108,21 @@ func (r *Robot) adopt(s store.Snapshot, err error) error {
 	return err
 }
 
-// replace sets the brain aside, and puts another in its place. A brain that is
-// just as it was born or uploaded is no loss, so it does not push out the one that was set aside for it.
+// replace puts another brain in this one's place, and sets this one aside. A brain that is just
+// as it was born or uploaded is no loss, so it does not push out the one that was set aside for it.
 func (r *Robot) replace(s store.Snapshot, err error) error {
-	a, aside := r.Agent, r.Agent.memory.Snapshot()
-	if previous := a.memory.Previous(); previous != nil && (r.replaced == a.revision && r.replaced > 0 || len(a.memory.Brain.Labels()) == 0) {
-		aside = *previous
+	m := r.Agent.memory
+	if m.Previous() != nil && (m.Untouched || len(m.Brain.Labels()) == 0) {
+		return r.adopt(s.After(*m.Previous()), err)
 	}
-	if err = r.adopt(s.After(aside), err); err == nil {
-		r.replaced = a.revision
-	}
-	return err
+	return r.adopt(s.After(m.Snapshot()), err)
 }
 
-// swap puts another brain in this one's place, and always sets this one aside.
-func (r *Robot) swap(s store.Snapshot, err error) error {
-	return r.adopt(s.After(r.Agent.memory.Snapshot()), err)
+// restore swaps the brain with the one that was set aside.
+func (r *Robot) restore() error {
+	m := r.Agent.memory
+	if m.Previous() == nil {
+		return errors.New("no brain has been set aside")
+	}
+	return r.adopt(m.Previous().After(m.Snapshot()), nil)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image/png"
 	"sync"
+	"time"
 
 	"wwn/agent/store"
 	"wwn/teacher/link"
@@ -14,12 +15,13 @@ import (
 // gallery is the pictures of one revision of the brain. Each kind is made when it is first asked for, and only once.
 type gallery struct {
 	revision int64
+	made     time.Duration
 	pictures map[string]func() []protocol.Picture // by verb
 	file     func() ([]byte, error)
 }
 
-func newGallery(s store.Snapshot, revision int64) *gallery {
-	return &gallery{revision, map[string]func() []protocol.Picture{
+func newGallery(s store.Snapshot, revision int64, now time.Duration) *gallery {
+	return &gallery{revision, now, map[string]func() []protocol.Picture{
 		protocol.VerbThumbnails: sync.OnceValue(func() (all []protocol.Picture) {
 			s.Thumbnails(func(label string, jpeg []byte) { all = append(all, protocol.Picture{Title: label, Image: jpeg}) })
 			return all
@@ -39,8 +41,9 @@ func newGallery(s store.Snapshot, revision int64) *gallery {
 
 // show has the other goroutine answer a request for pictures, or for the brain file.
 func (r *Robot) show(m link.Message) {
-	if r.gallery == nil || r.gallery.revision != r.Agent.revision {
-		r.gallery = newGallery(r.Agent.memory.Snapshot(), r.Agent.revision)
+	// The brain also teaches itself, so only a burst of requests may share its weights.
+	if a := r.Agent; r.gallery == nil || r.gallery.revision != a.revision || m.Verb != protocol.VerbThumbnails && (a.now-r.gallery.made).Abs() > time.Second {
+		r.gallery = newGallery(a.memory.Snapshot(), a.revision, a.now)
 	}
 	g := r.gallery
 	r.chores <- func() {

@@ -13,7 +13,7 @@ func (r *Robot) announce() {
 	a, b := r.Agent, r.Agent.memory.Brain
 	s := protocol.State{
 		Kind: string(b.Kind()), Labels: b.Labels(), Views: b.Views(), Goal: protocol.Label(a.goal),
-		Follow: !a.lazy, Head: a.headState(), Alpha: b.Temper().Alpha, Learning: string(b.Temper().Learning), Paused: r.paused,
+		Follow: !a.notFollowing, Head: a.headState(), Alpha: b.Temper().Alpha, Learning: string(b.Temper().Learning), Paused: r.paused,
 		Previous: a.memory.Previous() != nil, Problems: append([]string{}, slices.Sorted(maps.Values(r.problems))...),
 	}
 	if r.File != nil {

@@ -51,4 +51,4 @@ func (r Replay) Run(ctx context.Context, video Recording) error {
 }
 
 // Learned reports whether the agent has learned anything that lasts.
-func (a *Agent) Learned() bool { return a.revision+a.musings > 0 }
+func (a *Agent) Learned() bool { return a.revision+a.selfTaught > 0 }

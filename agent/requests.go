@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"wwn/agent/store"
 	"wwn/brain"
@@ -68,7 +67,7 @@ func (r *Robot) carryOut(m protocol.Message) (sight *protocol.Sight, err error) 
 	case protocol.VerbForget:
 		err = r.adopt(a.memory.Snapshot().Without(string(m.Label)))
 	case protocol.VerbFollow:
-		if a.lazy = !*m.On; a.goal != "" {
+		if a.notFollowing = !*m.On; a.goal != "" {
 			a.gaze.Hunt()
 		}
 	case protocol.VerbHead:
@@ -86,9 +85,7 @@ func (r *Robot) carryOut(m protocol.Message) (sight *protocol.Sight, err error) 
 			err = r.replace(newborn.Snapshot(), nil)
 		}
 	case protocol.VerbRestore:
-		if err = errors.New("no brain has been set aside"); a.memory.Previous() != nil {
-			err = r.swap(*a.memory.Previous(), nil)
-		}
+		err = r.restore()
 	}
 	return nil, err
 }
@@ -100,44 +97,5 @@ func (r *Robot) set(m protocol.Message) {
 	b.SetTemper(t)
 	if r.paused = *cmp.Or(m.Paused, &r.paused); m.Learning == string(brain.FromNothing) {
 		r.Agent.learning.revoked = true
-	}
-}
-
-// upload is a verb and file, and the revision that they led to.
-type upload struct {
-	which    string
-	revision int64
-}
-
-// upload reads a brain file, and for a merge teaches its album to a copy of the
-// brain. Meanwhile lessons are refused, since that copy would not have them.
-func (r *Robot) upload(m link.Message) {
-	which := m.Verb + string(m.Transaction)
-	if r.lastUpload == (upload{which, r.Agent.revision}) { // a duplicate
-		r.respond(m, nil, nil)
-		return
-	}
-	mine, install := r.Agent.memory.Snapshot(), r.replace
-	if m.Verb == protocol.VerbMerge {
-		install = r.swap
-	}
-	r.uploading, r.Agent.learning.revoked = true, true
-	r.chores <- func() {
-		s, err := store.Import(m.File)
-		for _, label := range s.Labels() {
-			err = cmp.Or(err, protocol.Label(label).Check())
-		}
-		if err != nil {
-			err = fmt.Errorf("that file was not used: %w", err)
-		} else if m.Verb == protocol.VerbMerge {
-			s, err = mine.Merged(s)
-		}
-		r.finished <- func() {
-			r.uploading = false
-			if err = install(s, err); err == nil {
-				r.lastUpload = upload{which, r.Agent.revision}
-			}
-			r.respond(m, nil, err)
-		}
 	}
 }

@@ -42,12 +42,12 @@ type Robot struct {
 	paused   bool
 	stepping bool // one frame is to be seen although paused
 	changes  []change
-	replaced int64 // the revision at which the brain was last started anew or replaced
 
-	saving       chan outcome // nil while no save is under way
-	saved        int64        // the revision on disk
-	savedMusings int64
-	museDue      time.Time // when those may next be saved
+	saving          chan outcome // nil while no save is under way
+	saveBegan       time.Time
+	saved           int64 // the revision on disk
+	savedSelfTaught int64
+	idleDue         time.Time // when those may next be saved
 
 	chores     chan func() // slow work, done in turn by another goroutine
 	gallery    *gallery
@@ -64,7 +64,7 @@ type Robot struct {
 // brain and halts them. A camera that fails before its first frame is an error, unless
 // the robot is patient; any later failure is reported to the teacher and ridden out.
 func (r *Robot) Run(ctx context.Context) error {
-	r.museDue = time.Now().Add(museSaveEvery)
+	r.idleDue = time.Now().Add(idleSaveEvery)
 	r.spare, r.problems = &scene.Frame{}, map[string]string{}
 	r.chores, r.finished = make(chan func(), mostChores), make(chan func(), mostChores+1)
 	defer close(r.chores)
@@ -81,7 +81,8 @@ func (r *Robot) Run(ctx context.Context) error {
 	if err == nil {
 		err = r.work(ctx)
 	}
-	return errors.Join(err, r.saveLast(), body.Stop())
+	r.save(true) // while the head parks
+	return errors.Join(err, body.Stop(), r.saveLast())
 }
 
 // work is the one goroutine that touches the brain. A frame's arrival drives it.

@@ -1,31 +1,45 @@
 package agent
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
 const (
 	// saveEvery is how often what was taught goes to disk.
 	saveEvery = time.Second
 	// What the brain teaches itself waits for longer, to spare an SD card: for
-	// museSaveEvery, and for as long as it takes to keep under museBytes in a day.
-	museSaveEvery = 10 * time.Minute
-	museBytes     = 100 << 20
+	// idleSaveEvery, and for as long as it takes to keep under idleBytes in a day.
+	idleSaveEvery = 10 * time.Minute
+	idleBytes     = 100 << 20
 )
+
+// slowSave is the time after which a save that has not ended is reported.
+const slowSave = 30 * time.Second
+
+// idleWait returns how long self-taught views wait after a save of the given size.
+func idleWait(bytes int) time.Duration {
+	return max(idleSaveEvery, time.Duration(float64(bytes)/idleBytes*float64(24*time.Hour)))
+}
 
 // outcome is how a save ended.
 type outcome struct {
-	revision, musings int64
-	bytes             int
-	err               error
+	revision, selfTaught int64
+	bytes                int
+	err                  error
 }
 
 // save starts writing the brain, if it is due and the last write is done.
 func (r *Robot) save(last bool) {
 	a := r.Agent
-	if r.File == nil || r.saving != nil || r.saved == a.revision && (r.savedMusings == a.musings || !last && time.Now().Before(r.museDue)) {
+	if r.saving != nil && time.Since(r.saveBegan) > slowSave {
+		r.report("disk", errors.New("a save has not ended in half a minute: the card may be failing"))
+	}
+	if r.File == nil || r.saving != nil || r.saved == a.revision && (r.savedSelfTaught == a.selfTaught || !last && time.Now().Before(r.idleDue)) {
 		return
 	}
-	snapshot, o, done := a.memory.Snapshot(), outcome{revision: a.revision, musings: a.musings}, make(chan outcome, 1)
-	r.saving = done
+	snapshot, o, done := a.memory.Snapshot(), outcome{revision: a.revision, selfTaught: a.selfTaught}, make(chan outcome, 1)
+	r.saving, r.saveBegan = done, time.Now()
 	go func() {
 		o.bytes, o.err = r.File.Save(snapshot)
 		done <- o
@@ -34,9 +48,8 @@ func (r *Robot) save(last bool) {
 
 func (r *Robot) endSave(o outcome) error {
 	if r.saving = nil; o.err == nil {
-		r.saved, r.savedMusings = o.revision, o.musings
+		r.saved, r.savedSelfTaught, r.idleDue = o.revision, o.selfTaught, time.Now().Add(idleWait(o.bytes))
 	}
-	r.museDue = time.Now().Add(max(museSaveEvery, time.Duration(float64(o.bytes)/museBytes*float64(24*time.Hour))))
 	r.report("disk", o.err)
 	r.announce()
 	return o.err

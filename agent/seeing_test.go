@@ -22,7 +22,7 @@ func (w *world) place(thing *sim.Thing, p sim.Placing) {
 
 // school gives a robot whose head stays still a second of lessons on each of some toys, alone in the room.
 func (w *world) school(toys ...int) {
-	w.lazy = true
+	w.notFollowing = true
 	for _, toy := range toys {
 		w.room.Stock(sim.NewToy(uint64(toy)))
 		for range sim.Rate {

@@ -32,7 +32,7 @@ func (a *Agent) steer(now *moment) error {
 	}
 	sight, lens := now.sight, a.lens(now)
 	switch {
-	case a.lazy || a.unsure || !a.gaze.Head().Ready():
+	case a.notFollowing || a.unsure || !a.gaze.Head().Ready():
 		a.gaze.Forget()
 		return a.gaze.Stay()
 	case a.now < a.still:

@@ -32,12 +32,12 @@ type Thing struct {
 
 // Percept is Z's response to one frame.
 type Percept struct {
-	Frame  int64     // the frame that it describes; -1 until there is one
-	Thing            // that is attended
-	Others []Thing   // in view; valid until the next tick
-	Taught scene.Box // the view that the brain will remember from this frame; zero if none
-	Novel  bool      // it recruited a neuron
-	Mused  bool      // the brain has taught itself a view that it will remember
+	Frame      int64     // the frame that it describes; -1 until there is one
+	Thing                // that is attended
+	Others     []Thing   // in view; valid until the next tick
+	Taught     scene.Box // the view that the brain will remember from this frame; zero if none
+	Novel      bool      // it recruited a neuron
+	SelfTaught bool      // the brain has taught itself a view that it will remember
 }
 
 // activity is the firing of the three areas, as opposed to their weights.
@@ -120,7 +120,7 @@ func (b *Brain) respond(a *activity) {
 			box = given.Box
 		}
 	}
-	a.percept = Percept{Frame: a.yFrame, Taught: a.y.Taught, Novel: a.y.Recruited, Mused: a.y.Mused}
+	a.percept = Percept{Frame: a.yFrame, Taught: a.y.Taught, Novel: a.y.Recruited, SelfTaught: a.y.SelfTaught}
 	a.others = a.others[:0]
 	for _, other := range a.y.Others {
 		if tm, box, match := b.motors.Respond(other); tm != dn.None {

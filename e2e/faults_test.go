@@ -93,6 +93,7 @@ func TestSoakKills(t *testing.T) {
 	}
 	t.Logf("%d kills, %d of which left a save half done; %d lessons were said to be saved", kills, midSave, lessons)
 	require.Greater(t, lessons, kills)
+	require.GreaterOrEqual(t, midSave, kills/20)
 }
 
 func TestADamagedBrainIsReportedAndASecondRobotKeptOut(t *testing.T) {

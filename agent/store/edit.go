@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 
 	"wwn/brain"
@@ -52,6 +53,8 @@ func (s Snapshot) Renamed(label, to string) (_ Snapshot, err error) {
 	if s.previous != nil {
 		if previous, err := s.previous.Renamed(label, to); err == nil {
 			s.previous = &previous
+		} else if slices.Contains(s.previous.network.Labels(), label) {
+			return s, fmt.Errorf("the brain that was set aside has both %q and %q: choose another name", label, to)
 		}
 	}
 	s.album.pages = slices.Clone(s.album.pages)

@@ -23,6 +23,22 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
+// resolve follows links, even to a file that is not there. A save replaces the file, and must not replace a link to it.
+func resolve(path string) string {
+	const mostLinks = 16
+	for range mostLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		} else if !filepath.IsAbs(target) {
+			folder, _ := filepath.EvalSymlinks(filepath.Dir(path)) // it holds the link, so it is there
+			target = filepath.Join(folder, target)
+		}
+		path = target
+	}
+	return path
+}
+
 func readOne(path string, s brain.Settings) (*Memory, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -40,10 +56,11 @@ func readOne(path string, s brain.Settings) (*Memory, error) {
 // Read returns the memory in a file, or a newborn one if there is no such file.
 // If the file is damaged it returns the save before, whose Damage says so.
 func Read(path string, s brain.Settings) (*Memory, error) {
+	path = resolve(path)
 	m, err := readOne(path, s)
 	if errors.Is(err, fs.ErrNotExist) {
 		// A save that was cut short between its two renames has left a whole draft.
-		if m, err = readOne(atomicfile.Draft(path), s); err != nil {
+		if m, err = readOne(atomicfile.Draft(path), s); errors.Is(err, fs.ErrNotExist) || err != nil && !exists(backup(path)) {
 			return Newborn(s)
 		}
 	}
@@ -65,7 +82,7 @@ type File struct {
 	path   string
 	disk   atomicfile.Disk
 	lock   *flock.Flock
-	aside  string   // where the next save puts the file that is there
+	old    string   // where the next save puts the file that is there
 	labels []string // in that file
 }
 
@@ -76,10 +93,8 @@ func Open(path string, s brain.Settings) (*File, *Memory, error) {
 }
 
 func open(disk atomicfile.Disk, path string, s brain.Settings) (*File, *Memory, error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // a save replaces the file, and must not replace a link to it
-	}
-	f := &File{path: path, disk: disk, lock: flock.New(path + ".lock"), aside: backup(path)}
+	path = resolve(path)
+	f := &File{path: path, disk: disk, lock: flock.New(path + ".lock"), old: backup(path)}
 	if err := f.claim(); err != nil && !errors.Is(err, syscall.EROFS) && !errors.Is(err, syscall.ENOSPC) {
 		return nil, nil, err
 	}
@@ -88,11 +103,15 @@ func open(disk atomicfile.Disk, path string, s brain.Settings) (*File, *Memory, 
 		_, _ = f.Close(), os.Remove(f.lock.Path()) // it may not be a brain at all, so leave nothing beside it
 		return nil, nil, err
 	}
-	if f.labels = m.Snapshot().allLabels(); m.Damage != nil {
-		for n := 1; n == 1 || exists(f.aside); n++ {
-			f.aside = fmt.Sprintf("%s.damaged-%d", path, n)
+	switch f.labels = m.Snapshot().allLabels(); {
+	case !exists(path) && !exists(atomicfile.Draft(path)) && disk.Rename(backup(path), path+".deleted") == nil:
+		// Whoever deleted it may have meant to, but the next saves must not write over the only copy.
+		m.Damage = fmt.Errorf("%s is missing, so the brain is a new one. An earlier save is kept as %s.deleted", path, filepath.Base(path))
+	case m.Damage != nil:
+		for n := 1; n == 1 || exists(f.old); n++ {
+			f.old = fmt.Sprintf("%s.damaged-%d", path, n)
 		}
-		m.Damage = fmt.Errorf("%w. The damaged file is kept as %s", m.Damage, filepath.Base(f.aside))
+		m.Damage = fmt.Errorf("%w. The damaged file is kept as %s", m.Damage, filepath.Base(f.old))
 		_, _ = f.Save(m.Snapshot()) // if this fails, the next save moves it
 	}
 	return f, m, nil
@@ -120,13 +139,16 @@ func (f *File) Save(s Snapshot) (int, error) {
 	if err == nil {
 		err = f.claim()
 	}
+	if exists(f.old) { // a save that failed late has moved the damaged file already
+		f.old = backup(f.path)
+	}
 	if draft := atomicfile.Draft(f.path); err == nil && !exists(f.path) && exists(draft) { // it may be the only copy, and is about to be written over
 		if _, unusable := readOne(draft, brain.Defaults()); unusable == nil {
 			err = errors.Join(f.disk.Rename(draft, f.path), f.disk.Sync(filepath.Dir(f.path)))
 		}
 	}
 	if err == nil {
-		err = atomicfile.Replace(f.disk, f.path, data, f.aside)
+		err = atomicfile.Replace(f.disk, f.path, data, f.old)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("the brain could not be saved: %w", err)
@@ -138,7 +160,7 @@ func (f *File) Save(s Snapshot) (int, error) {
 			return 0, fmt.Errorf("what was forgotten could not be erased from %s: %w", backup(f.path), err)
 		}
 	}
-	f.aside, f.labels = backup(f.path), labels
+	f.old, f.labels = backup(f.path), labels
 	return len(data), nil
 }
 

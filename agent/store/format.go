@@ -30,16 +30,17 @@ var (
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// header follows the magic, in little-endian order.
+// header follows the magic, in little-endian order. It is the same in every version.
 type header struct {
 	Version  uint32
-	Checksum uint32 // CRC-32C of the body
+	Checksum uint32 // CRC-32C
 	Length   uint64 // of the body
 }
 
 type body struct {
 	contents
-	Previous *contents `cbor:"previous,omitempty"`
+	Previous  *contents `cbor:"previous,omitempty"`
+	Untouched bool      `cbor:"untouched,omitempty"`
 }
 
 type contents struct {
@@ -51,9 +52,11 @@ type contents struct {
 type Memory struct {
 	Brain *brain.Brain
 	Album Album
-	// Damage is why the memory is from the save before the last, if it is.
-	Damage   error
-	previous *Snapshot
+	// Damage is why the memory is not that of the last save, if it is not.
+	Damage error
+	// Untouched is set while the brain is just as it was uploaded. Become clears it.
+	Untouched bool
+	previous  *Snapshot
 }
 
 // Newborn returns the memory of a robot that has learned nothing.
@@ -64,24 +67,25 @@ func Newborn(s brain.Settings) (*Memory, error) {
 
 // Snapshot is a memory at one moment. It is quick to take, and any goroutine may save it.
 type Snapshot struct {
-	network  brain.Snapshot
-	album    Album
-	previous *Snapshot
+	network   brain.Snapshot
+	album     Album
+	previous  *Snapshot
+	untouched bool
 }
 
 // Snapshot returns the memory as it is now.
 func (m *Memory) Snapshot() Snapshot {
-	return Snapshot{m.Brain.Snapshot(), Album{pages: slices.Clone(m.Album.pages)}, m.previous}
+	return Snapshot{m.Brain.Snapshot(), Album{pages: slices.Clone(m.Album.pages)}, m.previous, m.Untouched}
 }
 
 // Export returns the snapshot as a file, without the brain that was set aside.
 func (s Snapshot) Export() ([]byte, error) {
-	s.previous = nil
+	s.previous, s.untouched = nil, false
 	return s.encode()
 }
 
 func (s Snapshot) encode() ([]byte, error) {
-	b := body{contents: contents{s.network, s.album.Photos()}}
+	b := body{contents: contents{s.network, s.album.Photos()}, Untouched: s.untouched}
 	if s.previous != nil {
 		b.Previous = &contents{s.previous.network, s.previous.album.Photos()}
 	}
@@ -89,8 +93,18 @@ func (s Snapshot) encode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	head, err := binary.Append([]byte(magic), binary.LittleEndian, header{version, crc32.Checksum(data, castagnoli), uint64(len(data))})
-	return append(head, data...), err
+	return seal(version, data), nil
+}
+
+// seal returns the file of a body.
+func seal(version uint32, body []byte) []byte {
+	head, _ := binary.Append([]byte(magic), binary.LittleEndian, header{version, checksum(version, body), uint64(len(body))}) // it has a fixed size
+	return append(head, body...)
+}
+
+// checksum covers the version too, so that damage there is not taken for a newer format.
+func checksum(version uint32, body []byte) uint32 {
+	return crc32.Update(crc32.Checksum(binary.LittleEndian.AppendUint32(nil, version), castagnoli), castagnoli, body)
 }
 
 // Import reads a file's bytes.
@@ -112,12 +126,12 @@ func decode(data []byte, s brain.Settings) (*Memory, error) {
 	switch data = data[n:]; {
 	case err != nil:
 		return nil, fmt.Errorf("%w: its header is cut short", ErrDamaged)
-	case h.Version > version:
-		return nil, fmt.Errorf("%w, in format %d, and this one reads up to %d: upgrade wwn", ErrNewer, h.Version, version)
 	case h.Length != uint64(len(data)):
 		return nil, fmt.Errorf("%w: it has %d bytes of content, and should have %d", ErrDamaged, len(data), h.Length)
-	case h.Version == 0 || h.Checksum != crc32.Checksum(data, castagnoli):
+	case h.Version == 0 || h.Checksum != checksum(h.Version, data):
 		return nil, fmt.Errorf("%w: its checksum does not match", ErrDamaged)
+	case h.Version > version:
+		return nil, fmt.Errorf("%w, in format %d, and this one reads up to %d: upgrade wwn", ErrNewer, h.Version, version)
 	}
 	var b body
 	var m *Memory
@@ -133,6 +147,7 @@ func decode(data []byte, s brain.Settings) (*Memory, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
+	m.Untouched = b.Untouched
 	return m, nil
 }
 

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"encoding/binary"
-	"hash/crc32"
 	"os"
 	"regexp"
 	"testing"
@@ -51,8 +49,7 @@ func FuzzBrainFile(f *testing.F) {
 		body := append([]byte{}, originals[int(which)%len(originals)]...)
 		keys := keys[int(which)%len(originals)]
 		copy(body[min(max(keys[int(key)%len(keys)]+int(after), 0), len(body)):], patch)
-		data, _ := binary.Append([]byte(magic), binary.LittleEndian, header{version, crc32.Checksum(body, castagnoli), uint64(len(body))})
-		s, err := Import(append(data, body...))
+		s, err := Import(seal(version, body))
 		if err != nil {
 			return
 		}

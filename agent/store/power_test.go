@@ -41,11 +41,11 @@ func newFlaky(t *testing.T, folder string, steps int) *flaky {
 	return d
 }
 
-func (d *flaky) step(real func() error, fake func()) error {
+func (d *flaky) step(do func() error, fake func()) error {
 	if d.steps--; d.steps < 0 {
 		return errCut
 	}
-	err := real()
+	err := do()
 	if err == nil {
 		fake()
 	}
@@ -159,14 +159,9 @@ func TestAPowerCutAtEveryStepOfTwoSavesInARow(t *testing.T) {
 }
 
 func TestADamagedFileGivesWayToTheSaveBeforeAndIsKept(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "brain")
+	path := savedTwice(t)
 	for n, damage := range []string{"", "WWNBRAIN\x01\x00\x00\x00 and so on, for a while"} {
-		file, _, err := Open(path, brain.Defaults())
-		require.NoError(t, err)
-		save(t, file, knowing(t, 1).Snapshot())
-		save(t, file, knowing(t, 2).Snapshot())
-		require.NoError(t, errors.Join(file.Close(), os.WriteFile(path, []byte(damage), 0o600)))
-
+		require.NoError(t, os.WriteFile(path, []byte(damage), 0o600))
 		file, m, err := Open(path, brain.Defaults())
 		require.NoError(t, errors.Join(err, file.Close()))
 		require.Len(t, m.Brain.Labels(), 1)
@@ -198,4 +193,40 @@ func knowing(t *testing.T, names int) *Memory {
 	})
 	require.Len(t, m.Brain.Labels(), names)
 	return m
+}
+
+// savedTwice returns a brain file with two names, whose backup has one.
+func savedTwice(t *testing.T) string {
+	path := filepath.Join(t.TempDir(), "brain")
+	file, _, err := Open(path, brain.Defaults())
+	require.NoError(t, err)
+	save(t, file, knowing(t, 1).Snapshot())
+	save(t, file, knowing(t, 2).Snapshot())
+	require.NoError(t, file.Close())
+	return path
+}
+
+func TestADeletedBrainStartsAnewAndItsBackupIsKept(t *testing.T) {
+	path := savedTwice(t)
+	require.NoError(t, os.Remove(path))
+	file, m, err := Open(path, brain.Defaults())
+	require.NoError(t, errors.Join(err, file.Close()))
+	require.Empty(t, m.Brain.Labels())
+	require.ErrorContains(t, m.Damage, "kept as brain.deleted")
+	kept, err := Read(path+".deleted", brain.Defaults())
+	require.NoError(t, err)
+	require.Len(t, kept.Brain.Labels(), 1)
+}
+
+func TestALinkFindsItsBrainBetweenASavesRenames(t *testing.T) {
+	path, link := savedTwice(t), filepath.Join(t.TempDir(), "link")
+	target, err := filepath.Rel(filepath.Dir(link), path)
+	require.NoError(t, errors.Join(err, os.Symlink(target, link), os.Rename(path, atomicfile.Draft(path))))
+	file, m, err := Open(link, brain.Defaults())
+	require.NoError(t, err)
+	defer file.Close()
+	require.Len(t, m.Brain.Labels(), 2)
+	save(t, file, m.Snapshot())
+	require.NoError(t, errOf(os.Readlink(link)))
+	require.FileExists(t, path)
 }

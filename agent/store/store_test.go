@@ -2,7 +2,7 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -65,8 +65,7 @@ func TestASavedBrainOpensWhole(t *testing.T) {
 
 func TestAFileThatDoesNotOpenIsLeftAlone(t *testing.T) {
 	good := encoded(t, taught(t, 1))
-	newer := bytes.Clone(good)
-	binary.LittleEndian.PutUint32(newer[len(magic):], version+1)
+	newer := seal(version+1, []byte("whatever comes"))
 	for want, data := range map[error][]byte{ErrNewer: newer, ErrDamaged: good[:len(good)/2], ErrForeign: []byte("my thesis")} {
 		path := filepath.Join(t.TempDir(), "brain")
 		require.NoError(t, os.WriteFile(path, data, 0o600))
@@ -81,12 +80,12 @@ func TestAFileThatDoesNotOpenIsLeftAlone(t *testing.T) {
 func TestAnyFlippedBitOrCutIsNoticed(t *testing.T) {
 	good := encoded(t, taught(t, 1))
 	rapid.Check(t, func(t *rapid.T) {
-		data, at := bytes.Clone(good), rapid.IntRange(0, len(good)-1).Draw(t, "at")
+		data, at := bytes.Clone(good), rapid.OneOf(rapid.IntRange(0, 30), rapid.IntRange(0, len(good)-1)).Draw(t, "at")
 		if data[at] ^= 1 << rapid.IntRange(0, 7).Draw(t, "bit"); rapid.Bool().Draw(t, "cut") {
 			data = data[:at]
 		}
 		_, err := decode(data, brain.Defaults())
-		require.Error(t, err)
+		require.True(t, errors.Is(err, ErrDamaged) || errors.Is(err, ErrForeign), "%v would not fall back to the backup", err)
 	})
 }
 
@@ -122,14 +121,24 @@ func TestTheAlbumIsBoundedAndKeepsNovelViews(t *testing.T) {
 
 func TestTheAlbumAloneCanTeachANewBrain(t *testing.T) {
 	newborn, _ := Newborn(brain.Defaults())
-	merged, err := newborn.Snapshot().Merged(taught(t, 40).Snapshot())
-	require.NoError(t, err)
-	require.NoError(t, newborn.Become(merged))
-	pupil := newborn.Brain
-	film(t, 80, func(f *scene.Frame, owl scene.Box) {
-		p, _ := pupil.See(brain.Input{Frame: f})
-		require.Greater(t, p.Box.Overlap(owl), 0.6, "frame %d", f.Number)
+	original := taught(t, 90)
+	merged, err := newborn.Snapshot().Merged(original.Snapshot())
+	require.NoError(t, errors.Join(err, newborn.Become(merged), original.Become(original.Snapshot())))
+	const frames = 300
+	var overlaps [2]float64
+	film(t, frames, func(f *scene.Frame, owl scene.Box) {
+		for i, m := range []*Memory{original, newborn} {
+			p, _ := m.Brain.See(brain.Input{Frame: f})
+			overlaps[i] += p.Box.Overlap(owl) / frames
+		}
 	})
+	require.Greater(t, overlaps[0], 0.8)
+	require.InDelta(t, overlaps[0], overlaps[1], 0.03)
+}
+
+func TestARenameThatTheBrainSetAsideCannotFollowIsRefused(t *testing.T) {
+	_, err := knowing(t, 1).Snapshot().After(knowing(t, 2).Snapshot()).Renamed("owl 0", "owl 1")
+	require.ErrorContains(t, err, "set aside has both")
 }
 
 func TestForgettingReachesTheAlbumAndTheBrainSetAside(t *testing.T) {

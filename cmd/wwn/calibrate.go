@@ -11,7 +11,7 @@ import (
 type calibrateCommand struct{ robotFlags }
 
 func (c *calibrateCommand) Run(ctx context.Context) error {
-	robot, err := c.follow(ctx, protocol.Owner)
+	robot, err := c.connect(ctx, protocol.Owner)
 	if err != nil {
 		return err
 	}
@@ -19,7 +19,7 @@ func (c *calibrateCommand) Run(ctx context.Context) error {
 	return calibrate(ctx, robot)
 }
 
-func calibrate(ctx context.Context, robot *client.Follower) error {
+func calibrate(ctx context.Context, robot *client.Listener) error {
 	fmt.Println("Calibrating: the head swings a little for about 12 seconds. Keep the scene still.")
 	response, err := robot.Ask(ctx, protocol.Message{Verb: protocol.VerbCalibrate})
 	if err != nil {

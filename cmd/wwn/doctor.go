@@ -31,7 +31,7 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 	if s.Brain.File != "" {
 		p.Folders = append(p.Folders, filepath.Dir(s.Brain.File))
 	}
-	if p.Robot, p.Absent = follow(ctx, s, protocol.Viewer); p.Absent == nil {
+	if p.Robot, p.Absent = connect(ctx, s, protocol.Viewer); p.Absent == nil {
 		defer p.Robot.Close()
 	}
 	p.Examine(ctx, func(f doctor.Finding) {

@@ -16,16 +16,16 @@ import (
 	"wwn/teacher/session"
 )
 
-func (f *robotFlags) follow(ctx context.Context, role protocol.Role) (*client.Follower, error) {
+func (f *robotFlags) connect(ctx context.Context, role protocol.Role) (*client.Listener, error) {
 	s, err := f.settings()
 	if err != nil {
 		return nil, err
 	}
-	return follow(ctx, s, role)
+	return connect(ctx, s, role)
 }
 
-// follow connects to a running robot: on its given broker, or else in a role on the one inside it on this machine.
-func follow(ctx context.Context, s configs.Settings, role protocol.Role) (*client.Follower, error) {
+// connect connects to a running robot: on its given broker, or else in a role on the one inside it on this machine.
+func connect(ctx context.Context, s configs.Settings, role protocol.Role) (*client.Listener, error) {
 	if s.Teacher.Broker == "" {
 		path, err := pairingFile(s.ID)
 		if err != nil {
@@ -38,13 +38,13 @@ func follow(ctx context.Context, s configs.Settings, role protocol.Role) (*clien
 		} else if err != nil {
 			return nil, fmt.Errorf("no robot called %q has run here on its built-in broker: start it with wwn run, or name another with --id (the demo's is demo), or its broker with --broker", string(s.ID))
 		}
-		robot, err := client.Follow(ctx, session.Local(host, port, record.Secrets[role]), s.ID)
+		robot, err := client.Listen(ctx, session.Local(host, port, record.Secrets[role]), s.ID)
 		if err != nil {
 			err = fmt.Errorf("robot %q does not seem to be running: %w", string(s.ID), err)
 		}
 		return robot, err
 	}
-	robot, err := client.Follow(ctx, s.Teacher.Broker, s.ID)
+	robot, err := client.Listen(ctx, s.Teacher.Broker, s.ID)
 	if errors.Is(err, packets.ErrorRefusedNotAuthorised) || errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword) {
 		err = fmt.Errorf("%w: give mqtt://USER:PASSWORD@HOST, where a built-in broker's password is a secret from wwn pair", err)
 	}

@@ -144,8 +144,8 @@ func (c *setupCommand) reachBoard(ctx context.Context, head effectors.Settings) 
 // commission calibrates the robot that has just been started, and pairs its owner. Pairing goes ahead whatever else is wrong.
 func commission(ctx context.Context, s configs.Settings) error {
 	const startsWithin = 30 * time.Second
-	robot, err := follow(ctx, s, protocol.Owner)
-	for began := time.Now(); err != nil && ctx.Err() == nil && time.Since(began) < startsWithin; robot, err = follow(ctx, s, protocol.Owner) {
+	robot, err := connect(ctx, s, protocol.Owner)
+	for began := time.Now(); err != nil && ctx.Err() == nil && time.Since(began) < startsWithin; robot, err = connect(ctx, s, protocol.Owner) {
 		time.Sleep(200 * time.Millisecond)
 	}
 	if err != nil {

@@ -17,7 +17,7 @@ type statusCommand struct {
 }
 
 func (c *statusCommand) Run(ctx context.Context) error {
-	robot, err := c.follow(ctx, protocol.Viewer)
+	robot, err := c.connect(ctx, protocol.Viewer)
 	if err != nil {
 		return err
 	}

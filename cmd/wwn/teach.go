@@ -22,11 +22,13 @@ func (c *teachCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	robot, err := c.follow(ctx, protocol.Teacher)
+	robot, err := c.connect(ctx, protocol.Teacher)
 	if err != nil {
 		return err
 	}
 	defer robot.Close()
+	latest, _ := robot.Await(ctx, 0, func(client.Latest) bool { return true })
+	boot := latest.State.Boot // revisions begin again at a restart
 	var revision int64
 	refused := 0
 	for _, l := range lessons {
@@ -44,8 +46,12 @@ func (c *teachCommand) Run(ctx context.Context) error {
 			_ = json.NewEncoder(os.Stdout).Encode(response.Sight)
 		}
 	}
-	latest, saved := robot.Await(ctx, 30*time.Second, func(l client.Latest) bool { return l.State.Saved == nil || *l.State.Saved >= revision })
+	latest, saved := robot.Await(ctx, 30*time.Second, func(l client.Latest) bool {
+		return l.State.Boot != boot || l.State.Saved == nil || *l.State.Saved >= revision
+	})
 	switch taken := fmt.Sprintf("%d of %d lessons taken", len(lessons)-refused, len(lessons)); {
+	case latest.State.Boot != boot:
+		return fmt.Errorf("%s, but the robot restarted meanwhile and may have lost some: send them again", taken)
 	case !saved:
 		return fmt.Errorf("%s, but not saved yet: %q", taken, latest.State.Problems)
 	case refused > 0:
@@ -59,7 +65,7 @@ func (c *teachCommand) Run(ctx context.Context) error {
 }
 
 // awaitFrame waits for as long as frames keep coming.
-func awaitFrame(ctx context.Context, robot *client.Follower, frame *protocol.Number) error {
+func awaitFrame(ctx context.Context, robot *client.Listener, frame *protocol.Number) error {
 	for newest := int64(-1); frame != nil && newest < int64(*frame); {
 		latest, ok := robot.Await(ctx, client.Patience, func(l client.Latest) bool { return l.Sight != nil && l.Sight.Frame != newest })
 		if !ok {

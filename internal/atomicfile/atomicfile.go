@@ -25,9 +25,9 @@ func Draft(path string) string { return path + ".new" }
 // Write replaces a file. Whenever the power fails, the old or the new one is there whole.
 func Write(path string, data []byte) error { return Replace(OS{}, path, data, "") }
 
-// Replace is Write on any disk. If aside is not empty, the old file gets that name.
+// Replace is Write on any disk. If old is not empty, the file that was there gets that name.
 // A power cut may then also leave no file at path, but a whole draft.
-func Replace(disk Disk, path string, data []byte, aside string) error {
+func Replace(disk Disk, path string, data []byte, old string) error {
 	draft, folder := Draft(path), filepath.Dir(path)
 	err := disk.Write(draft, data)
 	if err == nil {
@@ -37,9 +37,9 @@ func Replace(disk Disk, path string, data []byte, aside string) error {
 		_ = disk.Remove(draft) // to give its space back; there may be none to remove
 		return err
 	}
-	if aside != "" {
+	if old != "" {
 		if err = disk.Sync(folder); err == nil {
-			err = disk.Rename(path, aside)
+			err = disk.Rename(path, old)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err

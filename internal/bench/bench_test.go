@@ -156,7 +156,7 @@ func BenchmarkWaits(b *testing.B) {
 		_, path := saved(b, times)
 		return func() { must(store.Read(path, brain.Defaults())) }
 	})
-	tenfold(b, "merging", func(b *testing.B, times int) func() {
+	tenfold(b, "merging", func(_ *testing.B, times int) func() {
 		newborn, _ := store.Newborn(brain.Defaults())
 		return func() { must(newborn.Snapshot().Merged(studios[times].Memory.Snapshot())) }
 	})

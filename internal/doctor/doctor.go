@@ -33,7 +33,7 @@ type Patient struct {
 	Folders  []string // that it must be able to write in
 	Broker   string   // where its built-in broker last listened
 	// Robot is nil if it cannot be reached, and Absent then says why.
-	Robot  *client.Follower
+	Robot  *client.Listener
 	Absent error
 	// IsService is set if systemd should be running it.
 	IsService bool

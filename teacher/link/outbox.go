@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"wwn/scene"
 	"wwn/teacher/hass"
 	"wwn/teacher/protocol"
 )
@@ -53,23 +52,6 @@ func offer[T any](to chan<- T, v T) {
 
 // Sight publishes a frame's sight.
 func (l *Link) Sight(sight protocol.Sight) { offer(l.sights, sight) }
-
-// Show publishes a frame if someone is watching. It keeps no hold on f.
-func (l *Link) Show(f *scene.Frame, sight protocol.Sight) {
-	if l.Snapshots { // first, since it is the rarer
-		l.previews.offer(protocol.TopicSnapshot, &l.snapped, snapshotGap, f, sight)
-	}
-	if l.watched.held() {
-		l.previews.offer(protocol.TopicFrame, &l.previewed, previewGap, f, sight)
-	}
-}
-
-// Attend publishes what inspect returns, if someone is looking and it is time to.
-func (l *Link) Attend(inspect func() protocol.Attention) {
-	if l.inspected.held() && l.attended.due(attentionGap) {
-		offer(l.letters, letter{protocol.TopicAttention, inspect()})
-	}
-}
 
 // Respond publishes the answer to a message. Any goroutine may call it.
 func (l *Link) Respond(to Message, r protocol.Response) {

@@ -79,3 +79,20 @@ func (l *Link) encode(ctx context.Context) {
 		}
 	}
 }
+
+// Show publishes a frame if someone is watching. It keeps no hold on f.
+func (l *Link) Show(f *scene.Frame, sight protocol.Sight) {
+	if l.Snapshots { // first, since it is the rarer
+		l.previews.offer(protocol.TopicSnapshot, &l.snapped, snapshotGap, f, sight)
+	}
+	if l.watched.held() {
+		l.previews.offer(protocol.TopicFrame, &l.previewed, previewGap, f, sight)
+	}
+}
+
+// Attend publishes what inspect returns, if someone is looking and it is time to.
+func (l *Link) Attend(inspect func() protocol.Attention) {
+	if l.inspected.held() && l.attended.due(attentionGap) {
+		offer(l.letters, letter{protocol.TopicAttention, inspect()})
+	}
+}

@@ -56,7 +56,7 @@ func (l *Link) receive(_ mqtt.Client, in mqtt.Message) {
 // queue hands a message to the robot's loop, unless it is a duplicate.
 func (l *Link) queue(m Message, in mqtt.Message) error {
 	rule := protocol.Rules[m.Verb]
-	// Only this goroutine sends, so there is still room after the check. One upload at a time bounds memory.
+	// Only this goroutine sends, so there is still room after the check. Uploads are large, so few may wait.
 	if len(l.messages) == queued || rule.Upload && len(l.messages) > queued/16 {
 		return fmt.Errorf("the robot is busy: %d messages are waiting", len(l.messages))
 	}

@@ -19,12 +19,12 @@ type Y struct {
 	Layout interface {
 		Box(tm int, lm, sm []float32) scene.Box
 	}
-	Votes     []Vote
-	Taught    scene.Box // the view that lasting weights have learned; zero if none
-	Favoured  int       // a name that earlier votes speak for, which wins if it has any vote now; or None
-	Recruited bool      // a neuron left the initial state
-	Mused     bool      // lasting weights have learned without a teacher
-	Others    []Y       // the responses to other things in view, which are not attended
+	Votes      []Vote
+	Taught     scene.Box // the view that lasting weights have learned; zero if none
+	Favoured   int       // a name that earlier votes speak for, which wins if it has any vote now; or None
+	Recruited  bool      // a neuron left the initial state
+	SelfTaught bool      // lasting weights have learned without a teacher
+	Others     []Y       // the responses to other things in view, which are not attended
 }
 
 // None is the TM neuron for "no object of interest", the paper's concept B.

@@ -6,10 +6,8 @@ import (
 )
 
 const (
-	paletteBins = 24 // along each opponent axis
-	// Samples along each side of a box, for a close look and for a glimpse.
-	Closely, Roughly = 16, 13
-	frameSamples     = 64 // and of a frame
+	paletteBins  = 24 // along each opponent axis
+	frameSamples = 64 // along each side of a frame
 
 	// PaletteSize is the length of a palette.
 	PaletteSize = paletteBins * paletteBins
@@ -19,6 +17,12 @@ const (
 	paletteRange = 0.45 // the strongest colour told apart; wider merges pale ones
 	paletteCore  = 0.75 // share of a box's sides that is taken to be the object
 	paletteSide  = 0.2  // share of a bin that the blur gives to each neighbour
+)
+
+// Samples along each side of a box, for a close look and for a glimpse.
+const (
+	Closely = 16
+	Roughly = 13
 )
 
 var paletteBlur = []float32{paletteSide, 1 - 2*paletteSide, paletteSide}

@@ -6,7 +6,10 @@ import (
 )
 
 // A sketch's byte is SketchGain times a view's value, plus SketchZero.
-const SketchGain, SketchZero = 20, 40
+const (
+	SketchGain = 20
+	SketchZero = 40
+)
 
 // Outline returns the values of a view's cell that a sketch has too: the orientations that ignore which side is bright.
 func Outline(cell []float32) []float32 { return cell[vec.Lanes:vec.CellBins] }

@@ -13,14 +13,14 @@ import (
 const (
 	mostSelfTaught = 6               // for each name
 	vouchLasts     = 6 * time.Second // after a teacher's view has last vouched for the hold
-	museEvery      = 400 * time.Millisecond
+	keepEvery      = 400 * time.Millisecond
 	useFades       = 0.9  // each time that the name gains a view
-	museBelow      = 0.35 // match of the lasting neurons under which a view is new
+	newBelow       = 0.35 // match of the lasting neurons under which a view is new
 	steadyAbove    = 0.45 // match of the young neuron, under which the view is passing or hidden
 )
 
-// muse lets the held thing's view become a self-taught neuron, if it is new and there is no doubt what it is.
-func (y *Y) muse(c claim) {
+// selfTeach lets the held thing's view become a self-taught neuron, if it is new and there is no doubt what it is.
+func (y *Y) selfTeach(c claim) {
 	now := y.frame.Taken
 	if c.vouch >= sureOdds || !c.held && c.voters[0].origin() != selfTaught {
 		y.settleGuesses(c)
@@ -31,7 +31,7 @@ func (y *Y) muse(c claim) {
 	if first := c.voters[0]; first.origin() == selfTaught && c.odds >= findOdds {
 		first.Use++
 	}
-	if now-y.grip.sure > vouchLasts || c.taught >= museBelow || c.young < steadyAbove || (now-y.young.mused).Abs() < museEvery ||
+	if now-y.grip.sure > vouchLasts || c.taught >= newBelow || c.young < steadyAbove || (now-y.young.kept).Abs() < keepEvery ||
 		c.at.box(y.frame, c.aspect).Intersect(scene.Whole).Area() < 0.95*c.at.box(y.frame, c.aspect).Area() {
 		return
 	}
@@ -46,7 +46,7 @@ func (y *Y) muse(c claim) {
 	n := y.recruit(c.aspect)
 	n.SelfTaught, n.Use, n.guess = true, firstUse, true
 	y.learn(n, c.tm, c.at, c.aspect)
-	y.young.mused, y.guesses = now, true
+	y.young.kept, y.guesses = now, true
 }
 
 // settleGuesses keeps the views met since a teacher's view last vouched, if the hold has led
@@ -55,9 +55,9 @@ func (y *Y) settleGuesses(c claim) {
 	if !y.guesses {
 		return
 	}
-	y.neurons = slices.DeleteFunc(y.neurons, func(n *neuron) bool { return n.guess && !(c.held && n.name == c.tm) })
+	y.neurons = slices.DeleteFunc(y.neurons, func(n *neuron) bool { return n.guess && (!c.held || n.name != c.tm) })
 	for _, n := range y.neurons {
-		y.mused, n.guess = y.mused || n.guess, false
+		y.selfTaught, n.guess = y.selfTaught || n.guess, false
 	}
 	y.guesses = false
 	y.index()
