@@ -5,6 +5,7 @@
 package agent
 
 import (
+	"errors"
 	"math"
 	"time"
 
@@ -93,7 +94,7 @@ func (a *Agent) look() *moment {
 	} else if a.goal != "" {
 		standing = brain.LookFor(a.goal)
 	}
-	_ = a.see(standing) // its label was checked when it was set
+	_ = a.see(standing) // its label was checked when it was set, and a full brain ends the lease
 	return now
 }
 
@@ -113,6 +114,14 @@ func (a *Agent) see(s brain.Supervision) error {
 		a.place = p.Box.Centre()
 	}
 	a.remember(now.frame, p)
+	return roomFor(p)
+}
+
+// roomFor returns an error if the brain had no room for a lesson.
+func roomFor(p brain.Percept) error {
+	if p.Full {
+		return errors.New("the brain has no room for another view of that")
+	}
 	return nil
 }
 
@@ -143,6 +152,9 @@ func (a *Agent) others(things []brain.Thing) []protocol.Thing {
 
 // remember notes what a frame has taught.
 func (a *Agent) remember(f *scene.Frame, p brain.Percept) {
+	if p.Full {
+		a.learning.full, a.learning.revoked = true, true
+	}
 	if p.SelfTaught {
 		a.selfTaught++
 	}

@@ -15,7 +15,7 @@ const (
 	KeepFrames = 2 * time.Second
 	mostPixels = 128 << 20 // in kept frames at their full size; only cameras above 1920 x 1080 at 30 a second reach it
 	// A frame of more than smallPixels is kept whole for sharpFor, which is time to pin it, and then at half its width.
-	sharpFor    = 300 * time.Millisecond
+	sharpFor    = 450 * time.Millisecond
 	smallPixels = 400 * 300
 	mostPins    = 16
 )
@@ -35,37 +35,44 @@ type pin struct {
 
 // history holds the recent frames and the pinned ones. Pointers into it are valid until the next add.
 type history struct {
-	keep    time.Duration
-	moments []moment // oldest first
-	pins    []pin
+	keep         time.Duration
+	moments      []moment // oldest first
+	pins         []pin
+	whole, small *scene.Frame // no longer kept, and free to be used again
 }
 
 // add makes m the newest, and returns a frame that is no longer kept.
 func (h *history) add(m moment) (spare *scene.Frame) {
 	h.moments = append(h.moments, m)
-	var small *scene.Frame
 	for len(h.moments) > 1 && (m.frame.Taken-h.moments[0].frame.Taken >= h.keep || len(h.moments)*len(m.frame.Y) > mostPixels) {
 		if oldest := h.moments[0]; oldest.halved {
-			small = oldest.frame
+			h.small = oldest.frame
 		} else {
-			spare = oldest.frame
+			h.whole = oldest.frame
 		}
 		h.moments = slices.Delete(h.moments, 0, 1)
 	}
-	for i := range h.moments {
-		if old := &h.moments[i]; !old.halved && m.frame.Taken-old.frame.Taken >= sharpFor && len(old.frame.Y) > smallPixels {
-			if small == nil {
-				small = &scene.Frame{}
-			}
+	h.expire(m.frame.Taken)
+	return take(&h.whole)
+}
+
+// shrink halves the frames that are no longer kept whole. It can wait until the head has its order.
+func (h *history) shrink(now time.Duration) {
+	for i := range h.moments[:max(len(h.moments)-1, 0)] {
+		if old := &h.moments[i]; !old.halved && now-old.frame.Taken >= sharpFor && len(old.frame.Y) > smallPixels {
+			small := take(&h.small)
 			small.Halve(old.frame)
-			spare, old.frame, old.halved, small = old.frame, small, true, nil
+			h.whole, old.frame, old.halved = old.frame, small, true
 		}
 	}
-	h.expire(m.frame.Taken)
-	if spare == nil {
-		spare = &scene.Frame{}
+}
+
+// take empties a slot, and returns its frame or a new one.
+func take(slot **scene.Frame) (f *scene.Frame) {
+	if f, *slot = *slot, nil; f == nil {
+		f = &scene.Frame{}
 	}
-	return spare
+	return f
 }
 
 func (h *history) expire(now time.Duration) {

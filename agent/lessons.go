@@ -15,6 +15,7 @@ type lease struct {
 	label, teacher string
 	until          time.Duration
 	revoked        bool // the brain has been changed under it
+	full           bool // or has had no room for a view
 }
 
 func (l lease) covers(t time.Duration) bool { return l.label != "" && !l.revoked && t < l.until }
@@ -27,6 +28,7 @@ type handover struct {
 	label   string
 	bearing scene.Pose // where it was when it was taught
 	until   time.Duration
+	tried   bool // it was not there
 }
 
 // Hear turns a lesson into supervision. A sight comes back only as the answer to "what is there?".
@@ -65,14 +67,13 @@ func (a *Agent) teach(m *moment, s brain.Supervision) error {
 	if err != nil {
 		return err
 	}
-	a.remember(m.frame, p)
-	if busy {
-		return nil
+	if a.remember(m.frame, p); busy || p.Full {
+		return roomFor(p)
 	}
 	a.hold()
 	const sameThing = 0.3 // overlap
 	if attended := string(m.sight.Label) == s.Label && m.sight.Box.Overlap(s.Box) > sameThing; s.Label != "" && !attended {
-		a.handover = handover{s.Label, a.lens(m).Bearing(m.sight.Pose, s.Box.Centre()), a.now + handoverWithin}
+		a.handover = handover{s.Label, a.lens(m).Bearing(m.sight.Pose, s.Box.Centre()), a.now + handoverWithin, false}
 	}
 	return nil
 }
@@ -95,7 +96,7 @@ func (a *Agent) hold() {
 }
 
 // handOver picks up a thing that was taught on a past frame: where it was, or else wherever it has gone.
-func (a *Agent) handOver(now *moment) (found bool) {
+func (a *Agent) handOver(now *moment) (looked bool) {
 	h := a.handover
 	if h.label == "" || a.now > h.until || a.goal != "" && a.goal != h.label {
 		a.handover = handover{}
@@ -103,13 +104,13 @@ func (a *Agent) handOver(now *moment) (found bool) {
 	}
 	there := brain.WhatIsAt(a.lens(now).Project(now.sight.Pose, h.bearing))
 	there.Imposed, there.Label = there.Imposed|brain.TM, h.label
-	for _, s := range [...]brain.Supervision{there, brain.LookFor(h.label)} {
-		if a.see(s) == nil && a.sight.Label != "" {
-			a.handover = handover{}
-			return true
-		}
+	if a.handover.tried = true; h.tried || a.see(there) != nil || a.sight.Label == "" {
+		_ = a.see(brain.LookFor(h.label)) // from then on alone, so that the search goes on where it left off
 	}
-	return false
+	if a.looked && a.sight.Label != "" {
+		a.handover = handover{}
+	}
+	return a.looked
 }
 
 func (a *Agent) keepLearning(seen *moment, named bool, asked lease) error {
@@ -122,7 +123,9 @@ func (a *Agent) keepLearning(seen *moment, named bool, asked lease) error {
 	const late = 3 * time.Second
 	renewal := a.learning.label == label && a.now < a.learning.until+late
 	if renewal && a.learning.revoked && !named {
-		a.learning.until = a.now
+		if a.learning.until = a.now; a.learning.full {
+			return fmt.Errorf("the brain has no room for another view of %q, so that has ended", label)
+		}
 		return errors.New("the brain was changed meanwhile, so that has ended")
 	}
 	if !renewal || a.learning.revoked {

@@ -142,6 +142,7 @@ func (r *Robot) see(f *scene.Frame) {
 		sight, err = r.Agent.Act()
 		r.pulse.beat(f, time.Since(began))
 		r.Link.Sight(sight)
+		r.Agent.history.shrink(f.Taken)
 	} else {
 		err = r.Agent.skip(f)
 	}

@@ -35,7 +35,11 @@ func (r *Robot) save(last bool) {
 	if r.saving != nil && time.Since(r.saveBegan) > slowSave {
 		r.report("disk", errors.New("a save has not ended in half a minute: the card may be failing"))
 	}
-	if r.File == nil || r.saving != nil || r.saved == a.revision && (r.savedSelfTaught == a.selfTaught || !last && time.Now().Before(r.idleDue)) {
+	if r.File == nil || r.saving != nil {
+		return
+	}
+	idle := r.savedSelfTaught != a.selfTaught && (last || time.Now().After(r.idleDue))
+	if r.saved == a.revision && !idle && (!r.File.Gone() || len(a.memory.Brain.Labels()) == 0) {
 		return
 	}
 	snapshot, o, done := a.memory.Snapshot(), outcome{revision: a.revision, selfTaught: a.selfTaught}, make(chan outcome, 1)

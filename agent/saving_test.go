@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -16,7 +17,8 @@ func TestSelfTaughtViewsWaitAndLessonsDoNot(t *testing.T) {
 		require.GreaterOrEqual(t, idleWait(bytes), 10*time.Minute)
 		require.LessOrEqual(t, float64(bytes)*24/idleWait(bytes).Hours(), 1.001*(100<<20), "bytes a day")
 	}
-	file, _, err := store.Open(filepath.Join(t.TempDir(), "brain"), brain.Defaults())
+	path := filepath.Join(t.TempDir(), "brain")
+	file, _, err := store.Open(path, brain.Defaults())
 	require.NoError(t, err)
 	defer file.Close()
 	w := newWorld(t, 1)
@@ -32,6 +34,10 @@ func TestSelfTaughtViewsWaitAndLessonsDoNot(t *testing.T) {
 	require.True(t, saves(-time.Hour, false))
 	w.teachNow("fish")
 	require.True(t, saves(time.Hour, false))
+	w.revision, w.selfTaught = 0, 0
+	require.False(t, saves(time.Hour, false))
+	require.NoError(t, os.Remove(path))
+	require.True(t, saves(time.Hour, false), "a file that is deleted under it is written again")
 }
 
 func TestABrainThatIsNoLossDoesNotPushOutTheOneSetAside(t *testing.T) {

@@ -170,3 +170,50 @@ func TestItChasesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchGetsSomewhereOnTheLeastBudget(t *testing.T) {
+	w := newWorld(t, 1)
+	w.school(0, 1, 2, 3, 4, 5, 6, 7)
+	w.memory.Brain.SetTemper(brain.Temper{Alpha: 0.3, Budget: 0.05})
+	w.room.Stock(sim.NewToy(0), sim.NewToy(1))
+	for i, thing := range w.room.Things {
+		w.place(thing, sim.Placing{Bearing: scene.Pose{Pan: scene.Degrees(30*i - 15), Tilt: -10}, Size: 10})
+	}
+	for frames := 0; len(w.sight.Others) == 0; frames++ {
+		w.run(1)
+		require.Less(t, frames, 20*sim.Rate, "it sees %q", w.sight.Label)
+	}
+	w.must(`{"label":null}`)
+	w.run(2)
+	require.Empty(t, w.sight.Label, "a lesson is not lost for want of a budget")
+}
+
+func TestKeepLearningEndsAloudWhenANameIsFull(t *testing.T) {
+	w := newWorld(t, 1)
+	w.notFollowing = true
+	at := sim.Placing{Bearing: scene.Pose{Pan: -15, Tilt: -5}, Size: 10}
+	var err error
+	for toy := 0; err == nil; toy++ {
+		w.room.Stock(sim.NewToy(uint64(toy)))
+		w.place(w.room.Things[0], at)
+		w.receive()
+		box, _ := w.truth(w.room.Things[0].Label)
+		if _, err = w.Hear(protocol.Lesson{Label: "toy", Box: &box}); err != nil { // go back to one that it has learned
+			w.room.Stock(sim.NewToy(0))
+		}
+		w.act()
+	}
+	require.ErrorContains(t, err, "no room")
+	thing := w.room.Things[0]
+	w.place(thing, at)
+	w.run(10)
+	err = nil
+	for frame := -150; err == nil; frame++ { // it is still at first, until its neuron is too old to keep up
+		require.Less(t, frame, 180)
+		at.Roll = scene.Degrees(max(frame, 0))
+		w.place(thing, at)
+		_, err = w.say(`{"say":"keep-learning","label":"toy"}`)
+		w.run(1)
+	}
+	require.ErrorContains(t, err, "no room for another view")
+}

@@ -37,6 +37,7 @@ type Percept struct {
 	Others     []Thing   // in view; valid until the next tick
 	Taught     scene.Box // the view that the brain will remember from this frame; zero if none
 	Novel      bool      // it recruited a neuron
+	Full       bool      // the lesson was not learned, for want of a neuron
 	SelfTaught bool      // the brain has taught itself a view that it will remember
 }
 
@@ -120,7 +121,7 @@ func (b *Brain) respond(a *activity) {
 			box = given.Box
 		}
 	}
-	a.percept = Percept{Frame: a.yFrame, Taught: a.y.Taught, Novel: a.y.Recruited, SelfTaught: a.y.SelfTaught}
+	a.percept = Percept{Frame: a.yFrame, Taught: a.y.Taught, Novel: a.y.Recruited, Full: a.y.Full, SelfTaught: a.y.SelfTaught}
 	a.others = a.others[:0]
 	for _, other := range a.y.Others {
 		if tm, box, match := b.motors.Respond(other); tm != dn.None {

@@ -165,14 +165,19 @@ func TestReplayScoresARunAndLeavesTheBrain(t *testing.T) {
 	}
 	lines[29] = "NaN NaN NaN NaN"
 	truth := write(t, "groundtruth_rect.txt", strings.Join(lines, "\r\n"))
-	require.Regexp(t, `28 with "it", and 1 without\nMean overlap: +0\.[89](?s).*False claims: +100`, replay(t, c.video, "--truth", truth, "--brain", brain))
+	require.Regexp(t, `28 with "it", and 1 without\nMean overlap: +0\.[89](?s).*False claims: +100`, replay(t, c.video, "--truth", truth))
+	_, stderr, err := run(t, "replay", c.video, "--truth", truth, "--brain", brain)
+	require.Error(t, err)
+	require.Contains(t, stderr, "no brain to try")
 	require.NoFileExists(t, brain)
+	_, stderr, _ = run(t, "replay", c.video, "--truth", write(t, "corners.txt", strings.Repeat("200,150,260,210\n", 30)))
+	require.Contains(t, stderr, "30 boxes reach well outside")
 
 	replay(t, c.video, "--lessons", c.lessons, "--brain", brain)
 	before := read(t, brain)
 	require.Contains(t, replay(t, c.video, "--truth", truth, "--brain", brain, "--json"), `{"label":"owl","present":29,`)
 	more := write(t, "more.jsonl", `{"frame":3,"label":"corner","box":[0.05,0.1,0.3,0.3]}`)
-	_, stderr, err := run(t, "replay", c.video, "--truth", truth, "--brain", brain, "--lessons", more)
+	_, stderr, err = run(t, "replay", c.video, "--truth", truth, "--brain", brain, "--lessons", more)
 	require.Error(t, err)
 	require.Contains(t, stderr, "--label")
 	require.Regexp(t, `recall (1|0\.9)`, replay(t, c.video, "--truth", truth, "--brain", brain, "--lessons", more, "--label", "owl"))

@@ -130,6 +130,9 @@ func (f *File) claim() error {
 	return nil
 }
 
+// Gone reports whether the file has been deleted.
+func (f *File) Gone() bool { return !exists(f.path) }
+
 // Close gives up the claim.
 func (f *File) Close() error { return f.lock.Close() }
 

@@ -84,7 +84,7 @@ func live(ctx context.Context, s configs.Settings, isDemo, patient bool) error {
 		Alive: func() { _, _ = daemon.SdNotify(false, daemon.SdNotifyWatchdog) }, // which does nothing unless systemd is listening
 		Started: func() {
 			door.announce()
-			fmt.Printf("Broker:  %s, topics %s\nBrain:   %s (%s kind)\n", shown, s.ID.Topic("#"), cmp.Or(s.Brain.File, "not saved without --brain"), kind)
+			fmt.Printf("Broker:  %s, topics %s\nBrain:   %s (%s kind; names known: %d)\n", shown, s.ID.Topic("#"), cmp.Or(s.Brain.File, "not saved without --brain"), kind, len(memory.Brain.Labels()))
 			go script()
 		},
 	}

@@ -36,7 +36,7 @@ func connect(ctx context.Context, s configs.Settings, role protocol.Role) (*clie
 		if err != nil && service.IsMe() {
 			return nil, errors.New("the service has not started: run  sudo wwn setup  or read  journalctl -u wwn")
 		} else if err != nil {
-			return nil, fmt.Errorf("no robot called %q has run here on its built-in broker: start it with wwn run, or name another with --id (the demo's is demo), or its broker with --broker", string(s.ID))
+			return nil, fmt.Errorf("no robot called %q runs here on its built-in broker: start it with wwn run, or name another with --id (the demo's is demo), or its broker with --broker", string(s.ID))
 		}
 		robot, err := client.Listen(ctx, session.Local(host, port, record.Secrets[role]), s.ID)
 		if err != nil {

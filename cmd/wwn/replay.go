@@ -88,7 +88,11 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 		},
 		Refused: func(l protocol.Line, why error) {
 			_ = bar.Clear()
-			warn("%s, line %d: not learned: %v", cmp.Or(c.Lessons, c.Truth), l.Number, why)
+			if l.Number == 0 {
+				warn("the first box of %s was not learned: %v", c.Truth, why)
+			} else {
+				warn("%s, line %d: not learned: %v", c.Lessons, l.Number, why)
+			}
 		},
 	}
 	err = cmp.Or(replay.Run(ctx, video), bar.Finish(), finish())
@@ -109,6 +113,9 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 func (c *replayCommand) checkPaths() error {
 	if c.Truth == "" && (c.JSON || c.Label != "") {
 		return errors.New("--label and --json go with --truth")
+	}
+	if _, err := os.Stat(c.Brain); err != nil && c.Brain != "" && (c.Truth != "" || c.ReadOnly) && c.Lessons == "" {
+		return fmt.Errorf("there is no brain to try: %w", err)
 	}
 	if !sensors.Source(c.Video).IsFile() {
 		return errors.New("replay takes a video file: for a camera or a stream, use wwn run")

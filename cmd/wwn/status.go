@@ -42,8 +42,8 @@ func (c *statusCommand) Run(ctx context.Context) error {
 	if s.Goal != "" {
 		goal = fmt.Sprintf("%q", s.Goal)
 	}
-	fmt.Printf("Sees:      %s\nLooks for: %s\nKnows:     %q\nBrain:     %s, alpha %v, learns from %s, has a file: %v\nHead:      %s, following is switched %s\n",
-		sees, goal, s.Labels, s.Kind, s.Alpha, s.Learning, s.Saved != nil, s.Head, map[bool]string{true: "on", false: "off"}[s.Follow])
+	fmt.Printf("Sees:      %s\nLooks for: %s\nKnows:     %q\nBrain:     %s, alpha %v, learns from %s, %s\nHead:      %s, following is switched %s\n",
+		sees, goal, s.Labels, s.Kind, s.Alpha, s.Learning, map[bool]string{true: "saved in a file", false: "not saved"}[s.Saved != nil], s.Head, map[bool]string{true: "on", false: "off"}[s.Follow])
 	for _, problem := range s.Problems {
 		fmt.Printf("Problem:   %q\n", problem)
 	}

@@ -54,6 +54,8 @@ func (c *teachCommand) Run(ctx context.Context) error {
 		return fmt.Errorf("%s, but the robot restarted meanwhile and may have lost some: send them again", taken)
 	case !saved:
 		return fmt.Errorf("%s, but not saved yet: %q", taken, latest.State.Problems)
+	case refused > 0 && lessons[0].Frame != nil:
+		return errors.New(taken + `; a lesson without "frame" is for the robot's newest`)
 	case refused > 0:
 		return errors.New(taken)
 	case latest.State.Saved == nil:

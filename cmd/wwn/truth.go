@@ -45,7 +45,7 @@ func (f truthFlags) exam(video *sensors.Video, known []string, lessons []protoco
 	if first := slices.IndexFunc(e.boxes, func(b scene.Box) bool { return b.Area() > 0 }); len(known)+len(lessons) == 0 && first >= 0 {
 		lesson := protocol.Lesson{Label: cmp.Or(f.Label, "it"), Box: &e.boxes[first]}
 		lesson.Frame = new(protocol.Number(first))
-		lessons = []protocol.Line{{Lesson: lesson, Number: first + 1}}
+		lessons = []protocol.Line{{Lesson: lesson}}
 	}
 	for _, l := range lessons {
 		if e.taught[int64(*l.Frame)] = e.taught[int64(*l.Frame)] || l.Teaches(); l.Teaches() && l.Label != "" && !slices.Contains(known, string(l.Label)) {
@@ -55,8 +55,16 @@ func (f truthFlags) exam(video *sensors.Video, known []string, lessons []protoco
 	if e.tally.Label = f.Label; f.Label == "" && len(known) == 1 {
 		e.tally.Label = protocol.Label(known[0])
 	}
-	if !slices.Contains(known, string(e.tally.Label)) {
-		return nil, nil, fmt.Errorf("say with --label which thing the true boxes are of: the brain will know %q", known)
+	switch {
+	case len(known) == 0:
+		return nil, nil, fmt.Errorf("the brain knows nothing, and %s has no box to teach it", f.Truth)
+	case e.tally.Label == "":
+		return nil, nil, fmt.Errorf("say with --label which of %q the true boxes are of", known)
+	case !slices.Contains(known, string(e.tally.Label)):
+		return nil, nil, fmt.Errorf("--label %q is none of the brain's names, %q", string(f.Label), known)
+	}
+	if astray := score.Astray(e.boxes); astray > len(e.boxes)/4 {
+		warn("%d boxes reach well outside the %d x %d frame: are they x, y, width and height, at that size?", astray, video.Width, video.Height)
 	}
 	return e, lessons, nil
 }
@@ -71,7 +79,7 @@ func (e *exam) mark(sight protocol.Sight) error {
 func (e *exam) report(out io.Writer) error {
 	result := e.tally.Score()
 	if e.frames != len(e.boxes) {
-		warn("the video has %d frames and %s has %d boxes: they are taken to begin together", e.frames, e.Truth, len(e.boxes))
+		warn("the video's frames and the boxes of %s are taken to begin together, but number %d and %d: write NaN, not a blank line, where the thing is absent", e.Truth, e.frames, len(e.boxes))
 	}
 	if result.Present+result.Absent == 0 {
 		return errors.New("no frame was scored: those with a lesson are left out")

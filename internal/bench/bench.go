@@ -98,7 +98,7 @@ type Ticks struct{ Teaching, Following, Searching Times }
 // All returns them together.
 func (t Ticks) All() Times { return slices.Concat(t.Teaching, t.Following, t.Searching) }
 
-// Run teaches some toys in turn. After each, the robot follows it, loses it, and finds it again.
+// Run teaches some toys in turn. After each, the robot follows it, and then searches an empty room.
 // Between, if it is not nil, is called after each step.
 func (s *Studio) Run(ctx context.Context, toys int, between func()) (t Ticks, err error) {
 	const frames, lessons, follows, searches = 10, 20, 40, 10

@@ -59,6 +59,16 @@ func ReadBoxes(r io.Reader, width, height int) (boxes []scene.Box, err error) {
 	return boxes, text.Err()
 }
 
+// Astray returns how many boxes have over a tenth of their area outside the frame.
+func Astray(boxes []scene.Box) (n int) {
+	for _, b := range boxes {
+		if b.Intersect(scene.Whole).Area() < 0.9*b.Area() {
+			n++
+		}
+	}
+	return n
+}
+
 // scanLines is bufio's, and also ends a line at a lone carriage return, as old Macs do.
 func scanLines(data []byte, atEOF bool) (int, []byte, error) {
 	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {

@@ -23,6 +23,7 @@ type Y struct {
 	Taught     scene.Box // the view that lasting weights have learned; zero if none
 	Favoured   int       // a name that earlier votes speak for, which wins if it has any vote now; or None
 	Recruited  bool      // a neuron left the initial state
+	Full       bool      // a lesson was not learned, for want of a neuron
 	SelfTaught bool      // lasting weights have learned without a teacher
 	Others     []Y       // the responses to other things in view, which are not attended
 }

@@ -43,7 +43,7 @@ func (y *Y) attend() (winner claim, ok bool) {
 	held, work := ok && winner.held, y.searchWork(winner, ok && winner.held)
 	y.sweep.held, y.sweep.goal = held, y.goal()
 	y.others.follow(y)
-	if work = min(work, y.budget-y.work); work > 0 || !ok {
+	if work = min(work, max(y.budget-y.work, 1)); work > 0 {
 		for _, g := range y.search(&y.sweep, work) {
 			if winner.held && ok && g.by.name == winner.tm && winner.at.distance(g.at) < 2 && !y.grip.loose(winner) {
 				continue // it is the held thing

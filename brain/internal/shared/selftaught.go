@@ -11,7 +11,7 @@ import (
 // take a taught neuron's place, and cannot vouch for more of their kind, so no chain of guesses can drift.
 // Each is a guess, and is not saved, until the same hold leads back to a view that a teacher gave.
 const (
-	mostSelfTaught = 6               // for each name
+	mostSelfTaught = 6               // for each name, and as many guesses
 	vouchLasts     = 6 * time.Second // after a teacher's view has last vouched for the hold
 	keepEvery      = 400 * time.Millisecond
 	useFades       = 0.9  // each time that the name gains a view
@@ -22,6 +22,7 @@ const (
 // selfTeach lets the held thing's view become a self-taught neuron, if it is new and there is no doubt what it is.
 func (y *Y) selfTeach(c claim) {
 	now := y.frame.Taken
+	y.brokenHold = y.brokenHold || y.guesses && !c.held
 	if c.vouch >= sureOdds || !c.held && c.voters[0].origin() != selfTaught {
 		y.settleGuesses(c)
 	}
@@ -35,8 +36,8 @@ func (y *Y) selfTeach(c claim) {
 		c.at.box(y.frame, c.aspect).Intersect(scene.Whole).Area() < 0.95*c.at.box(y.frame, c.aspect).Area() {
 		return
 	}
-	if y.count(c.tm, selfTaught) >= mostSelfTaught {
-		y.retire(leastUseful(y.connected(c.tm)))
+	if guesses := slices.DeleteFunc(slices.Clone(y.connected(c.tm)), func(n *neuron) bool { return !n.guess }); len(guesses) >= mostSelfTaught {
+		y.retire(leastUseful(guesses))
 	} else if !y.hasRoom() {
 		return
 	}
@@ -55,12 +56,14 @@ func (y *Y) settleGuesses(c claim) {
 	if !y.guesses {
 		return
 	}
-	y.neurons = slices.DeleteFunc(y.neurons, func(n *neuron) bool { return n.guess && (!c.held || n.name != c.tm) })
+	y.neurons = slices.DeleteFunc(y.neurons, func(n *neuron) bool { return n.guess && (y.brokenHold || n.name != c.tm) })
 	for _, n := range y.neurons {
 		y.selfTaught, n.guess = y.selfTaught || n.guess, false
 	}
-	y.guesses = false
-	y.index()
+	y.guesses, y.brokenHold = false, false
+	for y.index(); y.count(c.tm, selfTaught) > mostSelfTaught; y.index() {
+		y.retire(leastUseful(y.connected(c.tm)))
+	}
 }
 
 // firstUse is the wins that a new view is credited with, so that it is not the first to go.

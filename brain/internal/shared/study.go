@@ -15,6 +15,9 @@ const (
 	decoyOverlap = 0.25                   // with the taught box, from which it is the thing itself
 )
 
+// unseeWork is the least search that "nothing is here" gets. It cannot go on in the next tick, and a slow machine must not lose the lesson.
+const unseeWork = 40_000
+
 // study learns the rest of a taught frame. Whatever else in it would pass for
 // the thing is background, and gets a neuron that votes for no object. Half of
 // that concept's neurons are left for the teacher's own "not that".
@@ -30,21 +33,27 @@ func (y *Y) study(tm int, box scene.Box) {
 }
 
 // unsee learns that nothing is in the frame: what Y holds, and what it would claim, is wrong.
-func (y *Y) unsee() (out dn.Y) {
+func (y *Y) unsee(live bool) (out dn.Y) {
 	y.z = dn.Z{}
-	claims := slices.Clone(y.others.claims[:y.others.n])
+	var claims []claim
+	if live {
+		claims = slices.Clone(y.others.claims[:y.others.n])
+	}
 	if len(y.leaders) > 0 && y.young.recent(y.frame) {
 		c := y.inspect(y.young.where, followReach, y.leaders[0], followStep)
 		c.held = c.taught >= holdAbove
 		claims = append(claims, c)
 	}
-	for _, g := range y.search(&sweep{round: likelyRound}, y.budget) {
+	for _, g := range y.search(&sweep{round: likelyRound}, max(y.budget, unseeWork)) {
 		claims = append(claims, y.examine(g))
 	}
 	for i, c := range claims {
 		if c.fires() && !slices.ContainsFunc(claims[:i], func(o claim) bool { return o.fires() && y.overlap(o, c) > 2*sameThing }) {
 			out = y.teach(c.at, c.aspect, dn.None, false)
 		}
+	}
+	if live {
+		y.others.n = 0
 	}
 	out.Votes = nil
 	return out

@@ -15,6 +15,9 @@ const (
 // outweighs any bottom-up match, as long as alpha is leastAlpha or more.
 const veto, leastAlpha = -1000, 0.01
 
+// mostAlpha leaves evidence enough of a say to choose between neurons that nothing expects.
+const mostAlpha = 0.99
+
 // typeMatch is the top-down match from TM.
 func (y *Y) typeMatch(n *neuron) float32 {
 	switch {

@@ -62,11 +62,11 @@ var trials = map[string]func(d dice) []float32{
 	},
 	"Correlate": func(d dice) []float32 {
 		rows, cols, stride, all := d.between(1, 9), d.between(1, 9), d.between(1, 30), make([]int16, Run*d.between(3, 6))
-		cells, weights := make([]byte, (len(all)+rows*stride+cols)*CellBins), make([]int8, rows*cols*CellBins)
+		cells, weights := make([]byte, (len(all)-2*Run+(rows-1)*stride+cols)*Lanes), make([]int8, rows*cols*Lanes)
 		for i := range cells {
 			cells[i], weights[i%len(weights)] = byte(d.IntN(MostByte+1)), int8(d.between(-MostByte, MostByte))
 		}
-		Correlate(all[Run:len(all)-Run], cells[d.IntN(CellBins):], stride, weights, rows, int16(d.Int()))
+		Correlate(all[Run:len(all)-Run], cells[d.between(1, Lanes):], stride, weights, rows, int16(d.Int()))
 		return asFloats(all)
 	},
 	"Dots": func(d dice) []float32 {
