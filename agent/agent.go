@@ -40,9 +40,10 @@ type Agent struct {
 	calibrating *calibrate.Run
 	measured    bool // that run is over
 
-	goal     string   // the label to look for, if any
-	learning lease    // of "keep learning"
-	handover handover // a thing just taught on a past frame
+	goal      string   // the label to look for, if any
+	learning  lease    // of "keep learning"
+	handover  handover // a thing just taught on a past frame
+	favourite lease    // and just picked up
 }
 
 // New returns an agent that keeps frames for the given time, for lessons that come late.
@@ -93,6 +94,8 @@ func (a *Agent) look() *moment {
 		standing = brain.KeepLearning(a.learning.label)
 	} else if a.goal != "" {
 		standing = brain.LookFor(a.goal)
+	} else if a.favourite.covers(a.now) {
+		standing = brain.LookFor(a.favourite.label)
 	}
 	_ = a.see(standing) // its label was checked when it was set, and a full brain ends the lease
 	return now

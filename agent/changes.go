@@ -34,7 +34,7 @@ func (a *Agent) become(s store.Snapshot, err error) error {
 	if !slices.Contains(a.memory.Brain.Labels(), a.goal) {
 		a.goal = ""
 	}
-	a.learning.revoked, a.handover = true, handover{}
+	a.learning.revoked, a.handover, a.favourite = true, handover{}, lease{}
 	a.gaze.Forget()
 	a.revision++
 	if a.looked = false; a.history.newest() != nil {

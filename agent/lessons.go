@@ -23,6 +23,9 @@ func (l lease) covers(t time.Duration) bool { return l.label != "" && !l.revoked
 // handoverWithin is how long the head looks for a thing where it was taught.
 const handoverWithin = 2 * time.Second
 
+// favouredFor is how long it then stays the goal, or a better known thing could take attention while it is on probation.
+const favouredFor = time.Second
+
 // handover is a thing that attention should move to as soon as it can.
 type handover struct {
 	label   string
@@ -84,7 +87,7 @@ func (a *Agent) seeStill(s brain.Supervision) error {
 		return err
 	}
 	a.hold()
-	a.handover = handover{}
+	a.handover, a.favourite = handover{}, lease{}
 	return nil
 }
 
@@ -108,7 +111,7 @@ func (a *Agent) handOver(now *moment) (looked bool) {
 		_ = a.see(brain.LookFor(h.label)) // from then on alone, so that the search goes on where it left off
 	}
 	if a.looked && a.sight.Label != "" {
-		a.handover = handover{}
+		a.handover, a.favourite = handover{}, lease{label: h.label, until: a.now + favouredFor}
 	}
 	return a.looked
 }

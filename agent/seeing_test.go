@@ -210,7 +210,7 @@ func TestKeepLearningEndsAloudWhenANameIsFull(t *testing.T) {
 	err = nil
 	for frame := -150; err == nil; frame++ { // it is still at first, until its neuron is too old to keep up
 		require.Less(t, frame, 180)
-		at.Roll = scene.Degrees(max(frame, 0))
+		at.Roll = scene.Degrees(3 * max(frame, 0))
 		w.place(thing, at)
 		_, err = w.say(`{"say":"keep-learning","label":"toy"}`)
 		w.run(1)

@@ -177,8 +177,10 @@ func TestTheOwnersPanel(t *testing.T) {
 			choose(file)
 			knows(1)
 		}
-		p.tap("#restore")
+		p.tap("#new")
 		knows(0)
+		p.tap("#restore")
+		knows(1)
 	})
 }
 
