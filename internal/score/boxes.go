@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +32,7 @@ func ReadBoxes(r io.Reader, width, height int) (boxes []scene.Box, err error) {
 	line, largest := 1, 0.0
 	for begun := false; text.Scan(); line++ {
 		fields := split(text.Text())
-		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
+		if len(fields) == 0 || isRemark(fields[0]) {
 			continue
 		}
 		heading := !begun && isHeading(fields)
@@ -94,6 +95,14 @@ func split(line string) []string {
 	return fields
 }
 
+// cellError is how a spreadsheet writes a cell that it could not work out, such as #DIV/0!.
+var cellError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])$`)
+
+// isRemark reports whether a line that begins with a field is a comment, or a spreadsheet's note of its separator.
+func isRemark(first string) bool {
+	return strings.HasPrefix(first, "#") && !cellError.MatchString(first) || strings.HasPrefix(first, "sep=")
+}
+
 func isHeading(fields []string) bool {
 	heading := strings.ToLower(strings.Join(fields, " "))
 	return slices.Contains([]string{"x y w h", "x y width height", "left top width height"}, heading)
@@ -102,6 +111,9 @@ func isHeading(fields []string) bool {
 func parseBox(fields []string) (b scene.Box, err error) {
 	numbers, absent := make([]float64, len(fields)), false
 	for i, field := range fields {
+		if slices.Contains([]string{"#n/a", "n/a", "na"}, strings.ToLower(field)) {
+			field = "nan"
+		}
 		if numbers[i], err = strconv.ParseFloat(field, 64); err != nil || math.Abs(numbers[i]) > 1e6 {
 			return b, fmt.Errorf("%q is not a number of pixels", field)
 		}

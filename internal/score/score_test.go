@@ -65,3 +65,11 @@ func TestTally(t *testing.T) {
 	tally.Add(scene.Box{}, protocol.Sight{})
 	require.Equal(t, Score{"mug", 4, 2, 0.5, 0.5, 0.5, 0.5, 0.5, []Band{{2, 0.3, 0}, {2, 0.95, 1}}}, tally.Score())
 }
+
+func TestASpreadsheetsErrorsAreNotComments(t *testing.T) {
+	boxes, err := ReadBoxes(strings.NewReader("sep=;\n#N/A;#N/A;#N/A;#N/A\n# a remark\n10;10;20;20\n"), 100, 100)
+	require.NoError(t, err)
+	require.Equal(t, []scene.Box{{}, {X: 0.1, Y: 0.1, W: 0.2, H: 0.2}}, boxes)
+	_, err = ReadBoxes(strings.NewReader("1,1,5,5\n#DIV/0!,1,5,5\n"), 100, 100)
+	require.ErrorContains(t, err, `line 2: "#DIV/0!"`)
+}
