@@ -36,7 +36,7 @@ race:
 	go test -race ./sensors/... ./agent/store
 	GOFLAGS="$$(go env GOFLAGS) -race" GORACE=halt_on_error=1 go test -count=1 ./e2e -run 'Soak|Answered|EachRole|PageChecks|Renew|AttentionIsComputed'
 
-# The fault tests at full length, about half an hour, and then the fuzzers.
+# The fault tests at full length, about 40 minutes, and then the fuzzers.
 soak:
 	WWN_SOAK=1 go test -count=1 -timeout 2h -tags soak -v ./e2e -run Soak
 	$(MAKE) fuzz
