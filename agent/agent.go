@@ -90,11 +90,12 @@ func (a *Agent) look() *moment {
 		return now
 	}
 	var standing brain.Supervision
-	if a.learning.covers(a.now) {
+	switch {
+	case a.learning.covers(a.now):
 		standing = brain.KeepLearning(a.learning.label)
-	} else if a.goal != "" {
+	case a.goal != "":
 		standing = brain.LookFor(a.goal)
-	} else if a.favourite.covers(a.now) {
+	case a.favourite.covers(a.now):
 		standing = brain.LookFor(a.favourite.label)
 	}
 	_ = a.see(standing) // its label was checked when it was set, and a full brain ends the lease

@@ -123,6 +123,18 @@ func TestSoakEndurance(t *testing.T) {
 	defer w.Close()
 	eventually(t, "a sight", func() bool { return newest.Load() != nil })
 
+	// A brain grows with its lessons, up to its limits. To see only what leaks, it is first swapped for an empty one, and so is the one set aside.
+	emptied := func() usage {
+		t.Logf("%+v with its brain", measure())
+		ask := func(verb string) error { _, err := w.Ask(ctx, protocol.Message{Verb: verb}); return err }
+		require.NoError(t, ask("new"))
+		eventually(t, "a lesson", func() bool {
+			_, err := w.Teach(ctx, protocol.Lesson{Label: "wall", Box: &scene.Box{X: 0.2, Y: 0.2, W: 0.6, H: 0.6}})
+			return err == nil
+		})
+		require.NoError(t, errors.Join(ask("new"), ask("thumbnails")))
+		return measure()
+	}
 	var early usage
 	lessons, rounds := 0, 0
 	for ; rig.frames.Load() < frames; rounds++ {
@@ -148,16 +160,16 @@ func TestSoakEndurance(t *testing.T) {
 		require.NotEmpty(t, response.Status, "%v is not answered", order)
 		time.Sleep(needs.Size(50*time.Millisecond, 200*time.Millisecond))
 		if viewer.Close(); early == (usage{}) && rig.frames.Load() > frames/4 {
-			early = measure()
+			early = emptied()
 		}
 	}
-	late := measure()
+	late := emptied()
 	stop()
 	require.NoError(t, <-stopped)
 	t.Logf("%d frames, %d with a thing in sight; %d lessons and %d viewers; %+v a quarter of the way, and %+v at the end", rig.frames.Load(), seen.Load(), lessons, rounds, early, late)
 	require.Greater(t, newest.Load().Frame, frames-100)
 	require.Greater(t, seen.Load(), frames/10, "the head is held or sent away for much of the time")
-	require.Less(t, late.heapMB, early.heapMB+10)
+	require.Less(t, late.heapMB, early.heapMB+4)
 	require.InDelta(t, early.goroutines, late.goroutines, 15)
 	require.InDelta(t, early.files, late.files, 5)
 	_, err = store.Read(path, brain.Defaults())
