@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"wwn/effectors"
@@ -32,7 +33,7 @@ type Rig struct {
 
 	mu      sync.Mutex
 	began   time.Time
-	arrived time.Duration // the newest frame
+	arrived atomic.Int64 // when the newest frame did; Now reads it without the lock
 	mount   mount
 	next    int64
 	shots   [10 * Rate]shot // a ring
@@ -50,8 +51,10 @@ func (r *Rig) Now() time.Duration {
 	if r.pace == RealTime {
 		return time.Since(r.began)
 	}
-	return r.arrived
+	return r.arrival()
 }
+
+func (r *Rig) arrival() time.Duration { return time.Duration(r.arrived.Load()) }
 
 // Source implements [sensors.Feed].
 func (r *Rig) Source() sensors.Source { return sensors.Simulated }
@@ -67,7 +70,7 @@ func (r *Rig) Read(ctx context.Context, f *scene.Frame) error {
 	if r.pace == Unpaced {
 		return ctx.Err()
 	}
-	return sensors.Sleep(ctx, r.arrived-r.Now())
+	return sensors.Sleep(ctx, r.arrival()-r.Now())
 }
 
 // Skip numbers and times the next frame, and draws nothing.
@@ -83,8 +86,8 @@ func (r *Rig) advance(f *scene.Frame) (from, to shot) {
 	at := r.TimeOf(r.next)
 	view := func(at time.Duration) shot { return r.shot(r.mount.advance(at), at) }
 	from, r.shots[r.next%int64(len(r.shots))], to = view(at-r.Exposure/2), view(at), view(at+r.Exposure/2)
-	r.arrived = max(at+r.Latency+time.Duration((2*r.dice.Float64()-1)*float64(r.Jitter)), r.arrived+time.Millisecond)
-	f.Number, f.Taken = r.next, r.beat.Even(r.arrived)
+	r.arrived.Store(int64(max(at+r.Latency+time.Duration((2*r.dice.Float64()-1)*float64(r.Jitter)), r.arrival()+time.Millisecond)))
+	f.Number, f.Taken = r.next, r.beat.Even(r.arrival())
 	r.next++
 	return from, to
 }
