@@ -45,7 +45,7 @@ func (a *Agent) become(s store.Snapshot, err error) error {
 
 // undoably does something for a teacher, and keeps the memory from before it if that has changed.
 func (r *Robot) undoably(teacher, what string, do func() error) error {
-	a, next := r.Agent, change{Change: protocol.Change{Teacher: teacher, What: what}}
+	a, next := r.Agent, change{Teacher: teacher, What: what}
 	next.at = a.now
 	if n := len(r.changes); n > 0 && r.changes[n-1].Change == next.Change && next.at-r.changes[n-1].at < runGap {
 		r.changes[n-1].at = next.at

@@ -39,7 +39,7 @@ type FixedSettings = fixed.Settings
 
 // Defaults returns the robot's settings.
 func Defaults() Settings {
-	return Settings{Kind: Shared, Temper: Temper{Alpha: 0.3, Learning: FromEverything}, Fixed: fixed.Defaults()}
+	return Settings{Kind: Shared, Alpha: 0.3, Learning: FromEverything, Fixed: fixed.Defaults()}
 }
 
 // area is the seam between the tick and a kind of Y.

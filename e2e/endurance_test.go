@@ -146,7 +146,7 @@ func TestSoakEndurance(t *testing.T) {
 		}
 		thing, frame := room.Things[rounds%len(room.Things)], newest.Load().Frame
 		if box, _, _ := rig.Truth(thing, frame); box.Intersect(scene.Whole) == box {
-			_, err = w.Teach(ctx, protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(frame))}, Label: protocol.Label(thing.Label), Box: &box})
+			_, err = w.Teach(ctx, protocol.Lesson{Frame: new(protocol.Number(frame)), Label: protocol.Label(thing.Label), Box: &box})
 			if err == nil { // its frame may have gone already
 				lessons++
 			}

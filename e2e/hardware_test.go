@@ -45,7 +45,7 @@ func TestACalibrationIsKeptAndCanBeBrokenOff(t *testing.T) {
 	s := w.next()
 	box := truth("kite", s)
 	box.X, box.Y = 1-box.X-box.W, 1-box.Y-box.H
-	_, err = w.Teach(t.Context(), protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(s.Frame))}, Label: "kite", Box: &box})
+	_, err = w.Teach(t.Context(), protocol.Lesson{Frame: new(protocol.Number(s.Frame)), Label: "kite", Box: &box})
 	require.NoError(t, err)
 	eventually(t, "the kite in the middle", func() bool {
 		s := w.next()

@@ -97,7 +97,7 @@ func TestAVideoFileIsACamera(t *testing.T) {
 	r := startRobot(t, "run", "--camera", clip.video, "--head", "none")
 	w := dial(t, r.as(protocol.Teacher), "robot")
 	frame := w.next().Frame
-	_, err := w.Teach(t.Context(), protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(frame))}, Label: "owl", Box: &clip.boxes[frame%20]})
+	_, err := w.Teach(t.Context(), protocol.Lesson{Frame: new(protocol.Number(frame)), Label: "owl", Box: &clip.boxes[frame%20]})
 	require.NoError(t, err)
 	eventually(t, "the owl, two loops on", func() bool {
 		s := w.next()

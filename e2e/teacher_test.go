@@ -66,7 +66,7 @@ func (w *teacher) teach(thing string, label protocol.Label) int64 {
 }
 
 func (w *teacher) teachOn(s protocol.Sight, thing string, label protocol.Label) int64 {
-	r, err := w.Teach(w.t.Context(), protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(s.Frame))}, Label: label, Box: new(truth(thing, s))})
+	r, err := w.Teach(w.t.Context(), protocol.Lesson{Frame: new(protocol.Number(s.Frame)), Label: label, Box: new(truth(thing, s))})
 	require.NoError(w.t, err)
 	return r.Revision
 }

@@ -43,8 +43,8 @@ func (f truthFlags) exam(video *sensors.Video, known []string, lessons []protoco
 		return nil, nil, fmt.Errorf("%s, %w", f.Truth, err)
 	}
 	if first := slices.IndexFunc(e.boxes, func(b scene.Box) bool { return b.Area() > 0 }); len(known)+len(lessons) == 0 && first >= 0 {
-		lesson := protocol.Lesson{Label: cmp.Or(f.Label, "it"), Box: &e.boxes[first]}
-		lesson.Frame = new(protocol.Number(first))
+		lesson := protocol.Lesson{Label: cmp.Or(f.Label, "it"), Box: &e.boxes[first],
+			Frame: new(protocol.Number(first))}
 		lessons = []protocol.Line{{Lesson: lesson}}
 	}
 	for _, l := range lessons {

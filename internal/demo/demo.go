@@ -69,7 +69,7 @@ func (c Course) Give(ctx context.Context, broker session.Address, id protocol.ID
 		thing, last := c.Subject(frame)
 		if thing != nil {
 			box, _, _ := rig.Truth(thing, frame)
-			_, err = robot.Teach(ctx, protocol.Lesson{Request: protocol.Request{Frame: new(protocol.Number(frame)), Teacher: "script"}, Label: protocol.Label(thing.Label), Box: &box})
+			_, err = robot.Teach(ctx, protocol.Lesson{Frame: new(protocol.Number(frame)), Teacher: "script", Label: protocol.Label(thing.Label), Box: &box})
 		}
 		if last || err != nil {
 			return err

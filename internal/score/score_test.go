@@ -58,7 +58,7 @@ func TestTally(t *testing.T) {
 		return protocol.Thing{Label: "mug", Box: scene.Box{W: w, H: 0.4}, Confidence: confidence}
 	}
 	tally.Add(truth, protocol.Sight{Thing: mug(0.4, 1)})
-	tally.Add(truth, protocol.Sight{Thing: protocol.Thing{Label: "cup", Box: truth}, Others: []protocol.Thing{mug(0.3, 0.9)}})
+	tally.Add(truth, protocol.Sight{Label: "cup", Box: truth, Others: []protocol.Thing{mug(0.3, 0.9)}})
 	tally.Add(truth, protocol.Sight{Thing: mug(0.1, 0.3)})
 	tally.Add(truth, protocol.Sight{})
 	tally.Add(scene.Box{}, protocol.Sight{Thing: mug(0.4, 0.3)})

@@ -45,8 +45,8 @@ type Message struct {
 // payload, so its transaction is the first 16 hex digits of its SHA-256.
 func Upload(verb string, file []byte) Message {
 	sum := sha256.Sum256(file)
-	m := Message{Verb: verb, File: file}
-	m.Transaction = fmt.Appendf(nil, `"%x"`, sum[:8])
+	m := Message{Verb: verb, File: file,
+		Transaction: fmt.Appendf(nil, `"%x"`, sum[:8])}
 	return m
 }
 

@@ -3,25 +3,13 @@
 
 #include "textflag.h"
 
-// Instructions on four float32 lanes that Go's assembler lacks. They take
-// register numbers, with the destination last as everywhere else.
-#define OP(code, m, n, d) WORD $(code | (m)<<16 | (n)<<5 | (d))
-#define ADD4(m, n, d) OP(0x4E20D400, m, n, d)   // fadd
-#define SUB4(m, n, d) OP(0x4EA0D400, m, n, d)   // fsub: n - m
-#define MUL4(m, n, d) OP(0x6E20DC00, m, n, d)   // fmul
-#define MAX4(m, n, d) OP(0x4E20F400, m, n, d)   // fmax
-#define PAIRS4(m, n, d) OP(0x6E20D400, m, n, d) // faddp: n's two pairs, then m's
-#define ABS4(n, d) OP(0x4EA0F800, 0, n, d)      // fabs
-#define SQRT4(n, d) OP(0x6EA1F800, 0, n, d)     // fsqrt
-#define FLOAT4(n, d) OP(0x6E21D800, 0, n, d)    // ucvtf
-
 #define ZERO(v) VEOR v.B16, v.B16, v.B16
 #define ZERO4(a, b, c, d) ZERO(a); ZERO(b); ZERO(c); ZERO(d)
 #define FMA(m, n, d) VFMLA m.S4, n.S4, d.S4
 #define SPLAT(bits, v) MOVW $bits, R9; VDUP R9, v.S4
 
 // SUM4 leaves the sum of a register's four lanes in all of them.
-#define SUM4(n) PAIRS4(n, n, n); PAIRS4(n, n, n)
+#define SUM4(n) VFADDP n.S4, n.S4, n.S4; VFADDP n.S4, n.S4, n.S4
 
 // func dots(dst, a, rows *float32, n, count int, gain float32)
 TEXT ·dots(SB), NOSPLIT, $0-44
@@ -47,8 +35,10 @@ narrow:
 	VLD1.P 32(R1), [V8.S4, V9.S4]
 	FMA(V4, V8, V0); FMA(V5, V9, V1)
 done:
-	ADD4(1, 0, 0); ADD4(3, 2, 2); ADD4(2, 0, 0)
-	SUM4(0)
+	VFADD V1.S4, V0.S4, V0.S4
+	VFADD V3.S4, V2.S4, V2.S4
+	VFADD V2.S4, V0.S4, V0.S4
+	SUM4(V0)
 	FMULS F12, F0
 	FMOVS.P F0, 4(R3)
 	SUBS $1, R4
@@ -67,7 +57,8 @@ TEXT ·mix(SB), NOSPLIT, $0-32
 loop:
 	VLD1   (R0), [V0.S4, V1.S4]
 	VLD1.P 32(R1), [V2.S4, V3.S4]
-	MUL4(4, 0, 0); MUL4(4, 1, 1)
+	VFMUL V4.S4, V0.S4, V0.S4
+	VFMUL V4.S4, V1.S4, V1.S4
 	FMA(V5, V2, V0); FMA(V5, V3, V1)
 	VST1.P [V0.S4, V1.S4], 32(R0)
 	SUBS $8, R2
@@ -102,11 +93,11 @@ done:
 
 #define FLOATS16 ADD R7<<2, R1, R7; VLD1 (R7), [V4.S4, V5.S4, V6.S4, V7.S4]
 #define FLOATS8 ADD R7<<2, R1, R7; VLD1 (R7), [V4.S4, V5.S4]
-#define WIDEN8 VUXTL V9.B8, V5.H8; VUXTL V5.H4, V4.S4; VUXTL2 V5.H8, V5.S4; FLOAT4(4, 4); FLOAT4(5, 5)
+#define WIDEN8 VUXTL V9.B8, V5.H8; VUXTL V5.H4, V4.S4; VUXTL2 V5.H8, V5.S4; VUCVTF V4.S4, V4.S4; VUCVTF V5.S4, V5.S4
 #define BYTES8 ADD R1, R7; VLD1 (R7), [V9.B8]; WIDEN8
 #define BYTES16 \
 	ADD R1, R7; VLD1 (R7), [V9.B16]; WIDEN8; \
-	VUXTL2 V9.B16, V7.H8; VUXTL V7.H4, V6.S4; VUXTL2 V7.H8, V7.S4; FLOAT4(6, 6); FLOAT4(7, 7)
+	VUXTL2 V9.B16, V7.H8; VUXTL V7.H4, V6.S4; VUXTL2 V7.H8, V7.S4; VUCVTF V6.S4, V6.S4; VUCVTF V7.S4, V7.S4
 
 // func filter(dst, src *float32, n int, taps *Tap, count int)
 TEXT ·filter(SB), NOSPLIT, $0-40
@@ -154,10 +145,10 @@ block:
 // that its group ends, and to V2:V3 times the weight for the cell that it begins.
 #define PIXEL(ending, beginning) \
 	VLD1R.P 4(R1), [V4.S4]; VLD1R.P 4(R2), [V5.S4]; \
-	MUL4(4, 16, 6); MUL4(4, 17, 7); MUL4(4, 20, 8); MUL4(4, 21, 9); \
+	VFMUL V4.S4, V16.S4, V6.S4; VFMUL V4.S4, V17.S4, V7.S4; VFMUL V4.S4, V20.S4, V8.S4; VFMUL V4.S4, V21.S4, V9.S4; \
 	FMA(V5, V18, V6); FMA(V5, V19, V7); FMA(V5, V22, V8); FMA(V5, V23, V9); \
-	VAND V24.B16, V6.B16, V6.B16; VAND V25.B16, V7.B16, V7.B16; ABS4(8, 8); ABS4(9, 9); \
-	MAX4(8, 6, 6); MAX4(9, 7, 7); SUB4(8, 6, 6); SUB4(9, 7, 7); \
+	VAND V24.B16, V6.B16, V6.B16; VAND V25.B16, V7.B16, V7.B16; VFABS V8.S4, V8.S4; VFABS V9.S4, V9.S4; \
+	VFMAX V8.S4, V6.S4, V6.S4; VFMAX V9.S4, V7.S4, V7.S4; VFSUB V8.S4, V6.S4, V6.S4; VFSUB V9.S4, V7.S4, V7.S4; \
 	FMA(ending, V6, V0); FMA(ending, V7, V1); FMA(beginning, V6, V2); FMA(beginning, V7, V3)
 #define GROUP ZERO(V2); ZERO(V3); PIXEL(V29, V26); PIXEL(V28, V27); PIXEL(V27, V28); PIXEL(V26, V29)
 
@@ -187,9 +178,9 @@ cell:
 	BNE  cell
 	RET
 
-#define ROOTS(a, b) MUL4(4, a, a); MUL4(4, b, b); SQRT4(a, a); SQRT4(b, b)
+#define ROOTS(a, b) VFMUL V4.S4, a.S4, a.S4; VFMUL V4.S4, b.S4, b.S4; VFSQRT a.S4, a.S4; VFSQRT b.S4, b.S4
 // LESS makes of the sums in V4 what is taken from each value, and takes it from V0 and V1.
-#define LESS SUM4(4); MUL4(6, 4, 4); ADD4(7, 4, 4); SUB4(4, 0, 0); SUB4(4, 1, 1)
+#define LESS SUM4(V4); VFMUL V6.S4, V4.S4, V4.S4; VFADD V7.S4, V4.S4, V4.S4; VFSUB V4.S4, V0.S4, V0.S4; VFSUB V4.S4, V1.S4, V1.S4
 
 // func compress(cells, gains *float32, n, depth int, share, offset float32)
 TEXT ·compress(SB), NOSPLIT, $0-40
@@ -206,16 +197,20 @@ cell:
 	CMP  $8, R3
 	BNE  two
 	VLD1 (R0), [V0.S4, V1.S4]
-	ROOTS(0, 1)
-	ADD4(1, 0, 4)
+	ROOTS(V0, V1)
+	VFADD V1.S4, V0.S4, V4.S4
 	LESS
 	VST1.P [V0.S4, V1.S4], 32(R0)
 	B    next
 two:
 	VLD1 (R0), [V0.S4, V1.S4, V2.S4, V3.S4]
-	ROOTS(0, 1); ROOTS(2, 3)
-	ADD4(1, 0, 4); ADD4(3, 2, 5); ADD4(5, 4, 4)
-	LESS; SUB4(4, 2, 2); SUB4(4, 3, 3)
+	ROOTS(V0, V1); ROOTS(V2, V3)
+	VFADD V1.S4, V0.S4, V4.S4
+	VFADD V3.S4, V2.S4, V5.S4
+	VFADD V5.S4, V4.S4, V4.S4
+	LESS
+	VFSUB V4.S4, V2.S4, V2.S4
+	VFSUB V4.S4, V3.S4, V3.S4
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
 next:
 	SUBS $1, R2
@@ -236,7 +231,7 @@ four:
 	FMA(V1, V1, V0)
 	SUBS $4, R4
 	BNE  four
-	SUM4(0)
+	SUM4(V0)
 	FMOVS.P F0, 4(R0)
 	SUBS $1, R2
 	BNE  run
@@ -270,14 +265,25 @@ eight:
 	ADD R6, R8; ADD R6, R9; ADD R6, R10; ADD R6, R11; ADD R6, R12; ADD R6, R13; ADD R6, R14; ADD R6, R15
 	SUBS $1, R4
 	BNE  row
-	ADD4(8, 0, 0); ADD4(9, 1, 1); ADD4(10, 2, 2); ADD4(11, 3, 3)
-	ADD4(12, 4, 4); ADD4(13, 5, 5); ADD4(14, 6, 6); ADD4(15, 7, 7)
-	PAIRS4(1, 0, 0); PAIRS4(3, 2, 2); PAIRS4(2, 0, 0)
-	PAIRS4(5, 4, 4); PAIRS4(7, 6, 6); PAIRS4(6, 4, 1)
+	VFADD V8.S4, V0.S4, V0.S4
+	VFADD V9.S4, V1.S4, V1.S4
+	VFADD V10.S4, V2.S4, V2.S4
+	VFADD V11.S4, V3.S4, V3.S4
+	VFADD V12.S4, V4.S4, V4.S4
+	VFADD V13.S4, V5.S4, V5.S4
+	VFADD V14.S4, V6.S4, V6.S4
+	VFADD V15.S4, V7.S4, V7.S4
+	VFADDP V1.S4, V0.S4, V0.S4
+	VFADDP V3.S4, V2.S4, V2.S4
+	VFADDP V2.S4, V0.S4, V0.S4
+	VFADDP V5.S4, V4.S4, V4.S4
+	VFADDP V7.S4, V6.S4, V6.S4
+	VFADDP V6.S4, V4.S4, V1.S4
 	VST1 [V0.S4, V1.S4], (R0)
 	RET
 
-#define WHOLE(v) MUL4(4, v, v); ADD4(5, v, v); OP(0x4EA0F400, 6, v, v); OP(0x6EA1B800, 0, v, v) // fmin, and fcvtzu, which makes 0 of what is negative
+// WHOLE scales a register, and makes whole numbers of it from 0 to 127: VFCVTZU makes 0 of what is negative.
+#define WHOLE(v) VFMUL V4.S4, v.S4, v.S4; VFADD V5.S4, v.S4, v.S4; VFMIN V6.S4, v.S4, v.S4; VFCVTZU v.S4, v.S4
 
 // func quantize(dst *byte, src *float32, n int, gain, offset float32)
 TEXT ·quantize(SB), NOSPLIT, $0-32
@@ -291,7 +297,7 @@ TEXT ·quantize(SB), NOSPLIT, $0-32
 	SPLAT(0x42FE0000, V6) // 127
 cell:
 	VLD1.P 64(R1), [V0.S4, V1.S4, V2.S4, V3.S4]
-	WHOLE(0); WHOLE(1); WHOLE(2); WHOLE(3)
+	WHOLE(V0); WHOLE(V1); WHOLE(V2); WHOLE(V3)
 	VUZP1 V1.H8, V0.H8, V0.H8
 	VUZP1 V3.H8, V2.H8, V2.H8
 	VUZP1 V2.B16, V0.B16, V0.B16
@@ -300,8 +306,8 @@ cell:
 	BNE  cell
 	RET
 
-#define LOW(cell, sum) OP(0x0E208000, 24, cell, sum)  // smlal: the low bytes times the weights in V24
-#define HIGH(cell, sum) OP(0x4E208000, 24, cell, sum) // smlal2
+// PRODUCTS adds each half of a register, times the weights in V24, to a sum of its own.
+#define PRODUCTS(cells, low, high) VSMLAL V24.B8, cells.B8, low.H8; VSMLAL2 V24.B16, cells.B16, high.H8
 #define PAIRS8(m, n, d) VADDP m.H8, n.H8, d.H8
 
 // func correlate(dst *int16, cells *byte, n, stride int, weights *int8, rows, cols, bias int)
@@ -325,7 +331,7 @@ row:
 cell:
 	VLD1R.P 8(R5), [V24.D2]
 	VLD1.P (R7)(R9), [V16.B16, V17.B16, V18.B16, V19.B16]
-	LOW(16, 0); HIGH(16, 1); LOW(17, 2); HIGH(17, 3); LOW(18, 4); HIGH(18, 5); LOW(19, 6); HIGH(19, 7)
+	PRODUCTS(V16, V0, V1); PRODUCTS(V17, V2, V3); PRODUCTS(V18, V4, V5); PRODUCTS(V19, V6, V7)
 	SUBS $1, R8
 	BNE  cell
 	ADD  R3, R4
