@@ -41,8 +41,8 @@ linters:
         sensors:
           files: ["**/sensors/**", "!$test"]
           list-mode: lax
-          allow: [wwn/sensors, wwn/scene]
-          deny: [{ pkg: wwn/, desc: sensors import only themselves and scene }]
+          allow: [wwn/sensors, wwn/scene, wwn/internal/secret]
+          deny: [{ pkg: wwn/, desc: "sensors import only themselves, scene and secret" }]
         effectors:
           files: ["**/effectors/**", "!$test"]
           list-mode: lax
@@ -51,7 +51,7 @@ linters:
         teacher:
           files: ["**/teacher/**", "!**/teacher/page/**", "!$test"]
           list-mode: lax
-          allow: [wwn/teacher/hass, wwn/teacher/protocol, wwn/teacher/session, wwn/scene]
+          allow: [wwn/internal/secret, wwn/teacher/hass, wwn/teacher/protocol, wwn/teacher/session, wwn/scene]
           deny: [{ pkg: wwn/, desc: the two ends of the protocol share only protocol, session and hass }]
         page:
           files: ["**/teacher/page/**", "!$test"]
@@ -66,5 +66,5 @@ linters:
         configs:
           files: ["**/configs/**", "!$test"]
           list-mode: lax
-          allow: [wwn/brain, wwn/effectors, wwn/scene, wwn/sensors, wwn/internal/listen, wwn/teacher/protocol, wwn/teacher/session]
+          allow: [wwn/brain, wwn/effectors, wwn/scene, wwn/sensors, wwn/internal/listen, wwn/internal/secret, wwn/teacher/protocol, wwn/teacher/session]
           deny: [{ pkg: wwn/, desc: configs imports only the settings types that it fills }]

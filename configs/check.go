@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/go-playground/validator/v10"
+
+	"wwn/internal/secret"
 )
 
 // checker is a value that knows its own rules, and has the rule "checked".
@@ -32,7 +34,7 @@ func (s *Settings) faults() (faults []fault) {
 	for _, b := range broken {
 		_, key, _ := strings.Cut(strings.ReplaceAll(b.Namespace(), embedded+".", ""), ".")
 		key, _, _ = strings.Cut(key, "[") // an item of a list
-		faults = append(faults, fault{key, reason(b)})
+		faults = append(faults, fault{key, secret.Redact(reason(b), fmt.Sprint(b.Value()))})
 	}
 	if err := s.Brain.Fixed.Check(); err != nil && len(faults) == 0 {
 		faults = append(faults, fault{"brain.fixed", err.Error()})

@@ -50,10 +50,8 @@ func (s *Settings) Parse(path string, text []byte) error {
 	if s.Brain.File != before.Brain.File {
 		s.Brain.File = beside(path, s.Brain.File)
 	}
-	if source := &s.Camera.Source; *source != before.Camera.Source && source.IsFile() {
-		*source = sensors.Source(beside(path, string(*source)))
-	} else if film, _ := source.After(sensors.Simulated); *source != before.Camera.Source && source.Is(sensors.Simulated) && film != "" {
-		*source = sensors.Simulated + sensors.Source(":"+beside(path, film))
+	if s.Camera.Source != before.Camera.Source {
+		s.Camera.Source = sourceBeside(path, s.Camera.Source)
 	}
 	var errs []error
 	keys := keysOf(text)
@@ -75,6 +73,19 @@ func beside(settings, path string) string {
 		return path
 	}
 	return filepath.Join(filepath.Dir(settings), path)
+}
+
+// sourceBeside resolves the path in a source that names a video file.
+func sourceBeside(settings string, source sensors.Source) sensors.Source {
+	if film, simulated := source.After(sensors.Simulated); simulated && film != "" {
+		return sensors.NewSource(sensors.Simulated.Reveal() + ":" + beside(settings, film))
+	}
+	resolved := sensors.NewSource(beside(settings, source.Reveal()))
+	// Resolving tidies a path, after which a mistyped URL might no longer be known for one.
+	if !source.IsFile() || source.MayHoldPassword() != resolved.MayHoldPassword() {
+		return source
+	}
+	return resolved
 }
 
 func located(path string, line int, key, reason string) error {

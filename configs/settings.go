@@ -30,7 +30,7 @@ type Brain struct {
 
 // Teacher says how teachers reach the robot.
 type Teacher struct {
-	Broker        session.Address `toml:"broker" validate:"omitempty,checked"`
+	Broker        session.Address `toml:"broker" validate:"checked"`
 	SharePictures bool            `toml:"share_pictures"`
 	AllowOwner    bool            `toml:"allow_owner"`
 	Listen        listen.Address  `toml:"listen" validate:"omitempty,checked"`

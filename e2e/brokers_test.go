@@ -34,7 +34,7 @@ func guardedMosquitto(t *testing.T) func(user string) session.Address {
 	startMosquitto(t, address, "user root", "certfile "+cert, "keyfile "+keyFile, "password_file "+passwords,
 		"acl_file "+write(t, "acl", string(read(t, "../configs/mosquitto.acl"))))
 	return func(user string) session.Address {
-		return session.Address(fmt.Sprintf("mqtts://%s:%s-secret@%s?ca=%s", user, user, address, cert))
+		return session.NewAddress(fmt.Sprintf("mqtts://%s:%s-secret@%s?ca=%s", user, user, address, cert))
 	}
 }
 
@@ -56,7 +56,7 @@ func onBothBrokers(t *testing.T, test func(*testing.T, site)) {
 				s.as = s.robot.as
 			} else {
 				user := guardedMosquitto(t)
-				s.robot = startRobot(t, append(args, "--broker", string(user("robot")), "--share-pictures", "--allow-owner")...)
+				s.robot = startRobot(t, append(args, "--broker", user("robot").Reveal(), "--share-pictures", "--allow-owner")...)
 				s.as = func(role protocol.Role) session.Address { return user(role.String()) }
 			}
 			test(t, s)

@@ -29,10 +29,10 @@ func TestTeachAndStatusFindTheRobotOnThisMachine(t *testing.T) {
 	stdout, _, err := run(t, "status")
 	require.NoError(t, err)
 	require.Regexp(t, `Sees: +"fish".*\nLooks for: +"fish"\nKnows: +\["fish"\]`, stdout)
-	_, stderr, err = run(t, "teach", write(t, "l.jsonl", `{"say":"look-for","label":"yeti"}`), "--broker", string(r.as(protocol.Teacher)))
+	_, stderr, err = run(t, "teach", write(t, "l.jsonl", `{"say":"look-for","label":"yeti"}`), "--broker", r.as(protocol.Teacher).Reveal())
 	require.Error(t, err)
 	require.Contains(t, stderr, `line 1: not learned: "yeti" has not been taught`)
-	_, stderr, _ = run(t, "status", "--broker", string(r.as(protocol.Nobody)))
+	_, stderr, _ = run(t, "status", "--broker", r.as(protocol.Nobody).Reveal())
 	require.Regexp(t, "a secret from wwn pair", stderr)
 
 	require.NoError(t, r.stop(os.Interrupt))

@@ -127,7 +127,7 @@ func TestAFullOrReadOnlyDiskLeavesItFollowing(t *testing.T) {
 		p := start(t, cmd.Path, cmd.Args[1:]...)
 		broker := p.printed(t, `Broker: +mqtt://(\S+),`)
 		_, secret, _ := strings.Cut(linkIn(m.must(`XDG_CONFIG_HOME="$1" "$2" pair teacher --id robot`, folder, wwn)), "#")
-		return p, dial(t, session.Address("mqtt://me:"+secret+"@"+broker), "robot")
+		return p, dial(t, session.NewAddress("mqtt://me:"+secret+"@"+broker), "robot")
 	}
 	p, w := boot()
 	m.must(`head -c 3m /dev/zero >"$1/filler" 2>/dev/null || true`, folder)

@@ -98,8 +98,8 @@ func TestTwoRobotsOnOneBroker(t *testing.T) {
 		return startRobot(t, "run", "--camera", "sim", "--broker", address, "--id", id, "--brain", filepath.Join(t.TempDir(), "brain"))
 	}
 	one, other := boot("one"), boot("other")
-	dial(t, session.Address(address), "one").teach("owl", "owl")
-	w := dial(t, session.Address(address), "other")
+	dial(t, session.NewAddress(address), "one").teach("owl", "owl")
+	w := dial(t, session.NewAddress(address), "other")
 	w.next()
 	require.Empty(t, w.state.Load().Labels)
 	require.NotContains(t, one.String()+other.String(), "WARN")
@@ -108,5 +108,5 @@ func TestTwoRobotsOnOneBroker(t *testing.T) {
 	twin := boot("one")
 	one.printed(t, `also called \\"one\\"`)
 	twin.printed(t, `also called \\"one\\"`)
-	dial(t, session.Address(address), "one").until("the twin", troubled("give one of them another id"))
+	dial(t, session.NewAddress(address), "one").until("the twin", troubled("give one of them another id"))
 }

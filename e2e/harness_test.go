@@ -133,7 +133,7 @@ func startRobot(t testing.TB, args ...string) *robot { return startRobotWith(t, 
 func startRobotWith(t testing.TB, settings string, args ...string) *robot {
 	config := write(t, "wwn.toml", "teacher.broker_listen = '127.0.0.1:0'\nteacher.listen = '127.0.0.1:0'\n"+settings)
 	p := start(t, wwn, append(args, "--config", config)...)
-	return &robot{p, t, p.printed(t, `Page: +(\S+)\n`), session.Address(p.printed(t, `Broker: +(\S+),`))}
+	return &robot{p, t, p.printed(t, `Page: +(\S+)\n`), session.NewAddress(p.printed(t, `Broker: +(\S+),`))}
 }
 
 func linkIn(printed string) string { return regexp.MustCompile(`http://\S+`).FindString(printed) }
@@ -151,7 +151,7 @@ func (r *robot) secret(role protocol.Role) string {
 
 // as returns the built-in broker's address for a role.
 func (r *robot) as(role protocol.Role) session.Address {
-	return session.Address("mqtt://me:" + r.secret(role) + "@" + hostOf(r.broker))
+	return session.NewAddress("mqtt://me:" + r.secret(role) + "@" + hostOf(r.broker))
 }
 
 func write(t testing.TB, name, text string) string {

@@ -57,8 +57,8 @@ func TestSoakABrokerThatIsSilentForMinutes(t *testing.T) {
 	var silent atomic.Bool
 	address := freeAddress(t)
 	startMosquitto(t, address)
-	through := session.Address(muffled(t, address, &silent))
-	r := startRobot(t, "run", "--camera", "sim", "--head", "sim", "--broker", string(through), "--share-pictures")
+	through := session.NewAddress(muffled(t, address, &silent))
+	r := startRobot(t, "run", "--camera", "sim", "--head", "sim", "--broker", through.Reveal(), "--share-pictures")
 	w := dial(t, through, "robot")
 	w.teach("fish", "fish")
 	w.must("watch", "")

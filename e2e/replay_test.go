@@ -129,7 +129,7 @@ func TestAClosedPipeLosesNoLesson(t *testing.T) {
 func TestReplayAnnotates(t *testing.T) {
 	c, out := film(t, 5), filepath.Join(t.TempDir(), "out.y4m")
 	require.Equal(t, replay(t, c.video, "--lessons", c.lessons), replay(t, c.video, "--lessons", c.lessons, "--annotate", out))
-	video, err := sensors.Open(t.Context(), sensors.Settings{Source: sensors.Source(out)})
+	video, err := sensors.Open(t.Context(), sensors.Settings{Source: sensors.NewSource(out)})
 	require.NoError(t, err)
 	defer video.Close()
 	var f scene.Frame

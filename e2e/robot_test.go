@@ -30,7 +30,7 @@ func TestTaughtThroughMosquittoItRemembersAfterARestart(t *testing.T) {
 	boot := func() *robot {
 		return startRobot(t, "run", "--camera", "sim", "--head", "sim", "--broker", "tcp://"+address, "--id", "desk", "--brain", brain)
 	}
-	first, w := boot(), dial(t, session.Address(address), "desk")
+	first, w := boot(), dial(t, session.NewAddress(address), "desk")
 	require.Empty(t, w.next().Label)
 	w.teach("kite", "my kite")
 	w.onTarget("kite", "my kite")
@@ -58,10 +58,10 @@ func TestItWorksWithoutItsBrokerAndGetsBackIn(t *testing.T) {
 	r := startRobot(t, "run", "--camera", "sim", "--head", "sim", "--broker", "mqtt://me:secret@"+address)
 	r.printed(t, "no broker")
 	broker := startMosquitto(t, address)
-	dial(t, session.Address(address), "robot").teach("owl", "owl")
+	dial(t, session.NewAddress(address), "robot").teach("owl", "owl")
 	require.NoError(t, broker.stop(syscall.SIGTERM))
 	startMosquitto(t, address)
-	w := dial(t, session.Address(address), "robot")
+	w := dial(t, session.NewAddress(address), "robot")
 	w.teach("fish", "fish")
 	w.onTarget("fish", "fish")
 	require.NotContains(t, r.String(), "secret")
@@ -87,7 +87,7 @@ func TestMosquittosOwnToolsTeachIt(t *testing.T) {
 	heard.printed(t, `"transaction":3,"status":"error","error":".*restarted`)
 	publish("\xff" + strings.Repeat("x", 5000))
 	heard.printed(t, `"status":"error","error":".*4096 is the most`)
-	w := dial(t, session.Address(address), "robot")
+	w := dial(t, session.NewAddress(address), "robot")
 	eventually(t, "the state", func() bool { return w.state.Load() != nil })
 	require.Equal(t, []string{"<b>é+#/"}, w.state.Load().Labels)
 }

@@ -78,7 +78,7 @@ func TestAnOutsideBrokerGetsNothingPrivateUnlessAllowed(t *testing.T) {
 	address := freeAddress(t)
 	startMosquitto(t, address)
 	startRobot(t, "run", "--camera", "sim", "--broker", address)
-	w := newWire(t, session.Address(address))
+	w := newWire(t, session.NewAddress(address))
 	w.await("sight", 1)
 	for verb, rule := range protocol.Rules {
 		if rule.Pictures || rule.Role == protocol.Owner {

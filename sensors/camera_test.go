@@ -26,7 +26,7 @@ func clip(t *testing.T, path string) {
 }
 
 func startCamera(t *testing.T, path string) *Camera {
-	c := NewCamera(NewFeed(Settings{Source: Source(path)}))
+	c := NewCamera(NewFeed(Settings{Source: NewSource(path)}))
 	require.NoError(t, c.Start())
 	t.Cleanup(func() { require.NoError(t, c.Halt()) })
 	return c
@@ -77,7 +77,7 @@ func TestASourceThatFailsIsOpenedAgain(t *testing.T) {
 }
 
 func TestASourceIsShownWithoutItsSecrets(t *testing.T) {
-	require.Equal(t, "rtsp://cam:554", Source("rtsp://me:secret@cam:554/live?token=secret").String())
-	require.Equal(t, "the stream", Source("rtsp://me:123#4@cam").String())
-	require.True(t, Source("2").IsDevice() && Source("/dev/video1").IsDevice() && Source("2.mp4").IsFile())
+	require.Equal(t, "rtsp://cam:554", NewSource("rtsp://me:secret@cam:554/live?token=secret").String())
+	require.Equal(t, "rtsp://cam", NewSource("rtsp://me:123#4@cam").String())
+	require.True(t, NewSource("2").IsDevice() && NewSource("/dev/video1").IsDevice() && NewSource("2.mp4").IsFile())
 }

@@ -18,10 +18,10 @@ func find(ctx context.Context) (Source, error) {
 		return Ribbon, nil
 	}
 	if usb, _ := filepath.Glob(usbCameras); len(usb) > 0 {
-		return Source(usb[0]), nil
+		return NewSource(usb[0]), nil
 	}
 	if errors.Is(err, errNoRpicam) {
-		return "", fmt.Errorf("none found: plug in a USB camera, or give a file or stream as camera.source; %w", err)
+		return Source{}, fmt.Errorf("none found: plug in a USB camera, or give a file or stream as camera.source; %w", err)
 	}
-	return "", errors.Join(errors.New("none found: plug in a USB camera, or switch off and "+checkRibbon), err)
+	return Source{}, errors.Join(errors.New("none found: plug in a USB camera, or switch off and "+checkRibbon), err)
 }

@@ -44,7 +44,7 @@ func TestARibbonCameraGivesItsWholeViewAtAnySize(t *testing.T) {
 		asked         string
 	}{
 		{Defaults(), 640, 480, "--mode 1640:1232"},
-		{Settings{Source: "ribbon:1", Width: 640, Rate: 30}, 640, 360, "--camera 2 .*--mode 2304:1296"},
+		{Settings{Source: NewSource("ribbon:1"), Width: 640, Rate: 30}, 640, 360, "--camera 2 .*--mode 2304:1296"},
 		{Settings{Source: Ribbon, Width: 320, Height: 240, Rate: 60}, 384, 288, "--mode 640:480 .*--framerate 60"},
 		{Settings{Source: Ribbon, Width: 800, Height: 600, Rate: 15}, 896, 672, "--mode 1640:1232"},
 		{Settings{Source: Ribbon, Width: 1920, Height: 1080, Rate: 30}, 1920, 1080, "--camera 0"},
@@ -94,7 +94,7 @@ func TestWithoutARibbonCameraAUSBOneIsFound(t *testing.T) {
 	}
 	found, err := find(t.Context())
 	require.NoError(t, err)
-	require.EqualValues(t, picture, found)
+	require.Equal(t, NewSource(picture), found)
 	_, err = Open(t.Context(), Settings{Source: Ribbon})
 	require.ErrorContains(t, err, "ribbon is seated")
 	t.Setenv("PATH", "")

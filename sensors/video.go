@@ -53,7 +53,10 @@ func (v *Video) open(ctx context.Context, s Settings) (err error) {
 		return err
 	}
 	var size int64
-	path := string(s.Source)
+	path, err := s.Source.location()
+	if err != nil {
+		return err
+	}
 	if s.Source.IsFile() {
 		info, err := os.Stat(path)
 		if err != nil {

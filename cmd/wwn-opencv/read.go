@@ -56,18 +56,18 @@ func (c readCommand) Run(source sensors.Source) error {
 func (c readCommand) open(source sensors.Source) (*gocv.VideoCapture, error) {
 	switch {
 	case source.IsStream():
-		capture, err := gocv.VideoCaptureFileWithAPIParams(string(source), gocv.VideoCaptureFFmpeg,
+		capture, err := gocv.VideoCaptureFileWithAPIParams(source.Reveal(), gocv.VideoCaptureFFmpeg,
 			[]gocv.VideoCaptureProperties{openTimeout, 10_000, readTimeout, 3_000})
 		return capture, reason(err, "the stream does not open: check its address, user and password")
 	case source.IsFile():
-		path, err := filepath.Abs(string(source)) // so that no name is taken for a protocol
+		path, err := filepath.Abs(source.Reveal()) // so that no name is taken for a protocol
 		if err != nil {
 			return nil, err
 		}
 		capture, err := gocv.VideoCaptureFileWithAPI(path, gocv.VideoCaptureFFmpeg)
 		return capture, reason(err, "it is not a video that OpenCV can read")
 	}
-	capture, err := openDevice(string(source))
+	capture, err := openDevice(source.Reveal())
 	if err != nil {
 		return nil, errors.New("no USB camera answers there: check that it is plugged in and free, and that you are in the video group")
 	}

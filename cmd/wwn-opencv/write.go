@@ -23,7 +23,7 @@ var codecs = map[string]string{".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", "
 type writeCommand struct{}
 
 func (writeCommand) Run(file sensors.Source) error {
-	path, err := filepath.Abs(string(file))
+	path, err := filepath.Abs(file.Reveal())
 	if err != nil {
 		return err
 	}

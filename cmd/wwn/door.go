@@ -46,7 +46,7 @@ func openDoor(ctx context.Context, id protocol.ID, t configs.Teacher, demo bool)
 		return nil, fmt.Errorf("serving the page: %w", err)
 	}
 	var brokerAddress string
-	if t.Broker == "" {
+	if t.Broker.IsZero() {
 		if d.broker, err = t.BrokerListen.Open(ctx, host+usualBroker); err != nil {
 			return nil, fmt.Errorf("starting the broker: %w", err)
 		}

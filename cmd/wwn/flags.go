@@ -45,7 +45,7 @@ func (f robotFlags) apply(s *configs.Settings) error {
 // service and no other robot is named, that is meant, and this process becomes its user.
 func (f *robotFlags) settings() (s configs.Settings, err error) {
 	s = configs.Defaults()
-	if f.Config == "" && f.ID == "" && f.Broker == "" && service.IsSetUp() {
+	if f.Config == "" && f.ID == "" && f.Broker.IsZero() && service.IsSetUp() {
 		if os.Geteuid() != 0 {
 			return s, errors.New("this machine's robot is a service: use sudo for it, or say which other is meant")
 		}

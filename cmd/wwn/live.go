@@ -55,7 +55,7 @@ func live(ctx context.Context, s configs.Settings, isDemo, patient bool) error {
 		}
 		defer own.Close()
 		t.Broker, t.SharePictures, t.AllowOwner = own.Robot, true, true
-		teachers, shown = own.Page, session.Address(listen.Reachable(door.broker.Addr().String())[0])
+		teachers, shown = own.Page, session.NewAddress(listen.Reachable(door.broker.Addr().String())[0])
 	}
 	teacher, err := link.New(link.Terms{
 		Broker: t.Broker, ID: s.ID, Pictures: t.SharePictures, OwnerCommands: t.AllowOwner,

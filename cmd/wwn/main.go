@@ -8,9 +8,12 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"wwn/internal/secret"
 )
 
 type cli struct {
@@ -43,7 +46,7 @@ func main() {
 	if os.Args[1] == "--version" {
 		os.Args[1] = "version"
 	}
-	command := kong.Parse(&cli{}, kong.Name("wwn"), kong.BindTo(ctx, (*context.Context)(nil)),
+	command := kong.Parse(&cli{}, kong.Name("wwn"), kong.BindTo(ctx, (*context.Context)(nil)), kong.Writers(os.Stdout, redactor{}),
 		kong.Description("A camera robot that learns what you show it, finds it again, and follows it."))
 	command.FatalIfErrorf(command.Run())
 }
@@ -56,4 +59,19 @@ func hangUp() os.Signal {
 	return syscall.SIGHUP
 }
 
-func warn(format string, args ...any) { fmt.Fprintf(os.Stderr, "wwn: warning: "+format+"\n", args...) }
+// redactor is standard error, less any password on the command line. An error may quote an argument that was misplaced.
+type redactor struct{}
+
+func (redactor) Write(message []byte) (int, error) {
+	var values []string
+	for _, arg := range os.Args[1:] {
+		if flag, value, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(flag, "-") {
+			arg = value
+		}
+		values = append(values, arg)
+	}
+	_, err := os.Stderr.WriteString(secret.Redact(string(message), values...))
+	return len(message), err
+}
+
+func warn(format string, args ...any) { fmt.Fprintf(redactor{}, "wwn: warning: "+format+"\n", args...) }

@@ -65,7 +65,7 @@ func (c *pairCommand) pair(s configs.Settings) error {
 	}
 	addresses := listen.Reachable(cmp.Or(record.Page, string(cmp.Or(s.Teacher.Listen, usualPage))))
 	for _, role := range c.Roles {
-		link := func(address string) string { return "http://" + address + "/#" + record.Secrets[role] }
+		link := func(address string) string { return "http://" + address + "/#" + record.Secrets[role].Reveal() }
 		fmt.Printf("\n%s\n\n", duties[role])
 		qrterminal.GenerateHalfBlock(link(addresses[0]), qrterminal.L, os.Stdout)
 		for _, address := range addresses {

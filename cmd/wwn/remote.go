@@ -26,7 +26,7 @@ func (f *robotFlags) connect(ctx context.Context, role protocol.Role) (*client.L
 
 // connect connects to a running robot: on its given broker, or else in a role on the one inside it on this machine.
 func connect(ctx context.Context, s configs.Settings, role protocol.Role) (*client.Listener, error) {
-	if s.Teacher.Broker == "" {
+	if s.Teacher.Broker.IsZero() {
 		path, err := pairingFile(s.ID)
 		if err != nil {
 			return nil, err

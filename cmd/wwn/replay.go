@@ -36,7 +36,7 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	// Neither a live robot's brain nor its camera's mounting has to do with a recording.
-	s.Camera.Source, s.Camera.Mounting, s.Brain.File = sensors.Source(c.Video), sensors.Mounting{}, c.Brain
+	s.Camera.Source, s.Camera.Mounting, s.Brain.File = sensors.NewSource(c.Video), sensors.Mounting{}, c.Brain
 	s.Brain.Budget = cmp.Or(c.Budget, s.Brain.Budget)
 	if err := cmp.Or(c.checkPaths(), s.Check()); err != nil {
 		return err
@@ -117,7 +117,7 @@ func (c *replayCommand) checkPaths() error {
 	if _, err := os.Stat(c.Brain); err != nil && c.Brain != "" && (c.Truth != "" || c.ReadOnly) && c.Lessons == "" {
 		return fmt.Errorf("there is no brain to try: %w", err)
 	}
-	if !sensors.Source(c.Video).IsFile() {
+	if !sensors.NewSource(c.Video).IsFile() {
 		return errors.New("replay takes a video file: for a camera or a stream, use wwn run")
 	}
 	if output, err := os.Stat(c.Annotate); err == nil {

@@ -25,7 +25,7 @@ func (c *teacherCommand) Run(ctx context.Context) error {
 		return err
 	}
 	t := s.Teacher
-	if t.Listen = cmp.Or(c.Listen, t.Listen); t.Broker == "" {
+	if t.Listen = cmp.Or(c.Listen, t.Listen); t.Broker.IsZero() {
 		return errors.New("name the robots' broker with --broker")
 	}
 	probe, err := client.Dial(t.Broker, "", client.Handlers{})

@@ -32,7 +32,7 @@ func BenchmarkFootage(b *testing.B) {
 	for _, who := range []string{"wwn", "PID"} {
 		var medians, near float64
 		for _, video := range videos {
-			cinema, err := sim.NewCinema(b.Context(), sensors.Source(video))
+			cinema, err := sim.NewCinema(b.Context(), sensors.NewSource(video))
 			require.NoError(b, err)
 			l := newLoop(b, &cinema.Room, full)
 			l.gaze.Calibrate(c)

@@ -106,7 +106,7 @@ func (p *Patient) permissions(context.Context) (string, error) {
 
 func (p *Patient) camera(ctx context.Context) (string, error) {
 	if s := p.Settings.Camera; p.Robot == nil && s.Source.Is(sensors.Simulated) {
-		p.health.Camera, p.health.Rate = string(s.Source), s.Rate
+		p.health.Camera, p.health.Rate = s.Source.String(), s.Rate
 		p.health.Width, p.health.Height = s.Size()
 	} else if p.Robot == nil {
 		const frames = 20
@@ -145,9 +145,9 @@ func told(context.Context) (string, error) { return "", nil }
 
 func (p *Patient) broker(ctx context.Context) (string, error) {
 	outside := p.Settings.Teacher.Broker
-	if outside == "" && p.Robot != nil {
+	if outside.IsZero() && p.Robot != nil {
 		return "the built-in one, on " + p.Broker, nil
-	} else if outside == "" {
+	} else if outside.IsZero() {
 		return "the built-in one, on " + cmp.Or(string(p.Settings.Teacher.BrokerListen), "port 1883 or the next that is free"), nil
 	}
 	probe, err := client.Dial(outside, "", client.Handlers{})

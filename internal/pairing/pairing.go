@@ -3,8 +3,8 @@ package pairing
 
 import (
 	"crypto/rand"
-	"crypto/subtle"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,12 +14,13 @@ import (
 	"time"
 
 	"wwn/internal/atomicfile"
+	"wwn/internal/secret"
 	"wwn/teacher/protocol"
 )
 
 // Record is what a pairing file holds.
 type Record struct {
-	Secrets map[protocol.Role]string `json:"secrets"`
+	Secrets map[protocol.Role]secret.Text `json:"secrets"`
 	// Where the page and the built-in broker last listened, so that links can be made.
 	Page   string `json:"page,omitempty"`
 	Broker string `json:"broker,omitempty"`
@@ -34,9 +35,9 @@ func Read(path string) (r Record, err error) {
 	if err != nil {
 		return r, err
 	}
-	broken := json.Unmarshal(data, &r) != nil // its error could quote a secret
+	broken := json.Unmarshal(data, &r, json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(true)) != nil // its error could quote a secret
 	for _, role := range protocol.Roles {
-		broken = broken || len(r.Secrets[role]) < shortestSecret
+		broken = broken || len(r.Secrets[role].Reveal()) < shortestSecret
 	}
 	if broken {
 		return Record{}, fmt.Errorf("%s is damaged: delete it, and pair again", path)
@@ -44,24 +45,30 @@ func Read(path string) (r Record, err error) {
 	return r, nil
 }
 
+// encode returns the record as its file has it, secrets and all.
+func (r Record) encode() ([]byte, error) {
+	reveal := json.MarshalFunc(func(t secret.Text) ([]byte, error) { return json.Marshal(t.Reveal()) })
+	return json.Marshal(r, json.WithMarshalers(reveal), json.Deterministic(true), jsontext.WithIndent("  "))
+}
+
 // Update applies a change to a pairing file, which it makes if there is none.
 // A role whose secret the change deletes gets a new one.
 func Update(path string, change func(*Record)) (Record, error) {
 	r, err := Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		r.Secrets, err = map[protocol.Role]string{}, os.MkdirAll(filepath.Dir(path), 0o700)
+		r.Secrets, err = map[protocol.Role]secret.Text{}, os.MkdirAll(filepath.Dir(path), 0o700)
 	}
 	if err != nil {
 		return r, err
 	}
-	before, _ := json.MarshalIndent(r, "", "  ")
+	before, _ := r.encode()
 	change(&r)
 	for _, role := range protocol.Roles {
-		if r.Secrets[role] == "" {
-			r.Secrets[role] = rand.Text()
+		if r.Secrets[role].IsZero() {
+			r.Secrets[role] = secret.New(rand.Text())
 		}
 	}
-	after, err := json.MarshalIndent(r, "", "  ")
+	after, err := r.encode()
 	if info, missing := os.Stat(path); err == nil && (missing != nil || info.Mode().Perm()&0o077 != 0 || string(after) != string(before)) {
 		err = atomicfile.Write(path, append(after, '\n'))
 	}
@@ -74,7 +81,7 @@ func Gate(path string) protocol.Gate {
 	var mu sync.Mutex
 	var r Record
 	var readAt time.Time
-	return func(secret string) (role protocol.Role) {
+	return func(guess string) (role protocol.Role) {
 		mu.Lock()
 		defer mu.Unlock()
 		if time.Since(readAt) > time.Second {
@@ -82,7 +89,7 @@ func Gate(path string) protocol.Gate {
 			readAt = time.Now()
 		}
 		for candidate, its := range r.Secrets {
-			if subtle.ConstantTimeCompare([]byte(secret), []byte(its)) == 1 {
+			if its.Matches(guess) {
 				role = max(role, candidate)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	mqtt "github.com/mochi-mqtt/server/v2"
 	"github.com/mochi-mqtt/server/v2/listeners"
 
+	"wwn/internal/secret"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )
@@ -33,7 +34,7 @@ func Serve(l net.Listener, id protocol.ID, gate protocol.Gate) (*Broker, error) 
 	limits.MaximumMessageExpiryInterval = 0 // retained state lasts as long as the robot does
 	limits.MaximumSessionExpiryInterval = 0 // and nothing is kept for a client that has gone
 	server := mqtt.New(&mqtt.Options{Capabilities: limits, Logger: slog.New(slog.DiscardHandler)})
-	g := &guard{id: id, gate: gate, robot: rand.Text(), page: rand.Text()}
+	g := &guard{id: id, gate: gate, robot: secret.New(rand.Text()), page: secret.New(rand.Text())}
 	if err := server.AddHook(g, nil); err != nil {
 		return nil, err
 	}

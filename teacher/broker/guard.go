@@ -1,7 +1,6 @@
 package broker
 
 import (
-	"crypto/subtle"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +8,7 @@ import (
 	mqtt "github.com/mochi-mqtt/server/v2"
 	"github.com/mochi-mqtt/server/v2/packets"
 
+	"wwn/internal/secret"
 	"wwn/teacher/hass"
 	"wwn/teacher/protocol"
 )
@@ -19,8 +19,8 @@ type guard struct {
 	mqtt.HookBase
 	id          protocol.ID
 	gate        protocol.Gate
-	robot, page string   // passwords
-	passwords   sync.Map // of each *mqtt.Client
+	robot, page secret.Text // passwords
+	passwords   sync.Map    // of each *mqtt.Client
 }
 
 func (*guard) ID() string { return "roles" }
@@ -29,10 +29,8 @@ func (*guard) Provides(event byte) bool {
 	return slices.Contains([]byte{mqtt.OnConnectAuthenticate, mqtt.OnACLCheck, mqtt.OnDisconnect}, event)
 }
 
-func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
-
 func (g *guard) role(password string) protocol.Role {
-	if same(password, g.page) { // the page's server checks each browser's own role
+	if g.page.Matches(password) { // the page's server checks each browser's own role
 		return protocol.Owner
 	}
 	return g.gate(password)
@@ -43,7 +41,7 @@ func (g *guard) OnConnectAuthenticate(client *mqtt.Client, p packets.Packet) boo
 	// A will is published without an ACL check, perhaps after its secret was renewed, so only
 	// Home Assistant's harmless one passes. And a client evicts any other with its id.
 	impostor := p.Connect.WillFlag && (p.Connect.WillTopic != hass.BirthTopic || g.role(password) < protocol.Teacher) || client.ID == g.id.Client()
-	if !same(password, g.robot) && (g.role(password) == protocol.Nobody || impostor) {
+	if !g.robot.Matches(password) && (g.role(password) == protocol.Nobody || impostor) {
 		return false
 	}
 	g.passwords.Store(client, password)
@@ -58,7 +56,7 @@ func (g *guard) OnACLCheck(client *mqtt.Client, topic string, write bool) bool {
 }
 
 func (g *guard) allows(password, topic string, write bool) bool {
-	if same(password, g.robot) {
+	if g.robot.Matches(password) {
 		return true
 	}
 	role := g.role(password)

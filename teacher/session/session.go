@@ -7,61 +7,14 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"os"
-	"strings"
 	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"wwn/teacher/protocol"
 )
-
-// Address is a broker's URL, such as mqtt://user:password@host:1883. Scheme and port may be left out.
-// With TLS, ?ca=FILE names the certificates to trust in place of the system's.
-type Address string
-
-// Local returns the address, with a password, of a broker on this machine that listens on the given host and port.
-func Local(host, port, password string) Address {
-	if net.ParseIP(host).IsUnspecified() {
-		host = "127.0.0.1"
-	}
-	return Address((&url.URL{Scheme: "mqtt", User: url.UserPassword("wwn", password), Host: net.JoinHostPort(host, port)}).String())
-}
-
-var usualPorts = map[string]string{"mqtt": "1883", "tcp": "1883", "mqtts": "8883", "ssl": "8883", "tls": "8883", "ws": "80", "wss": "443"}
-
-func (a Address) parse() (*url.URL, error) {
-	text := string(a)
-	if !strings.Contains(text, "://") {
-		text = "mqtt://" + text
-	}
-	u, err := url.Parse(text) // whose errors quote the password
-	if err != nil || u.Hostname() == "" || usualPorts[u.Scheme] == "" {
-		return nil, errors.New("a broker is mqtt://HOST[:PORT] or mqtts://HOST[:PORT], with USER:PASSWORD@ before the host if it needs them")
-	}
-	if u.User == nil && strings.Contains(text, "@") { // it has passed for the host
-		return nil, errors.New("in a broker's password, write # as %23, / as %2F and ? as %3F")
-	}
-	u.Host = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), usualPorts[u.Scheme]))
-	return u, nil
-}
-
-// Check reports whether the address can be dialled.
-func (a Address) Check() error {
-	_, err := a.parse()
-	return err
-}
-
-// String returns the address without its user and password.
-func (a Address) String() string {
-	u, err := a.parse()
-	if err != nil {
-		return "the broker"
-	}
-	return u.Scheme + "://" + u.Host
-}
 
 // Options returns the options of a client that keeps connecting until it is
 // told to disconnect. Subscriptions do not outlast a connection, so make them
