@@ -32,9 +32,9 @@ linters:
         brain:
           files: ["**/brain/**", "!$test"]
           list-mode: lax
-          allow: [wwn/brain, wwn/scene]
+          allow: [wwn/brain, wwn/internal/cborstream, wwn/scene]
           deny:
-            - { pkg: wwn/, desc: the brain imports only itself and scene }
+            - { pkg: wwn/, desc: "the brain imports only itself, scene and cborstream" }
             - { pkg: os, desc: the brain has no file }
             - { pkg: net, desc: the brain has no socket }
             - { pkg: log, desc: the brain has no log }
@@ -49,10 +49,15 @@ linters:
           allow: [wwn/effectors, wwn/scene]
           deny: [{ pkg: wwn/, desc: effectors import only themselves and scene }]
         teacher:
-          files: ["**/teacher/**", "!**/teacher/page/**", "!$test"]
+          files: ["**/teacher/**", "!**/teacher/page/**", "!**/teacher/broker/**", "!$test"]
           list-mode: lax
           allow: [wwn/internal/secret, wwn/teacher/hass, wwn/teacher/protocol, wwn/teacher/session, wwn/scene]
           deny: [{ pkg: wwn/, desc: the two ends of the protocol share only protocol, session and hass }]
+        broker:
+          files: ["**/teacher/broker/**", "!$test"]
+          list-mode: lax
+          allow: [wwn/internal/secret, wwn/teacher/hass, wwn/teacher/link, wwn/teacher/protocol, wwn/teacher/session]
+          deny: [{ pkg: wwn/, desc: the built-in broker knows only the robot's end of the protocol }]
         page:
           files: ["**/teacher/page/**", "!$test"]
           list-mode: lax
@@ -61,7 +66,7 @@ linters:
         agent:
           files: ["**/agent/**", "!$test"]
           list-mode: lax
-          allow: [wwn/agent, wwn/internal/atomicfile, wwn/brain, wwn/effectors, wwn/sensors, wwn/scene, wwn/teacher/link, wwn/teacher/protocol]
+          allow: [wwn/agent, wwn/internal/atomicfile, wwn/internal/cborstream, wwn/brain, wwn/effectors, wwn/sensors, wwn/scene, wwn/teacher/link, wwn/teacher/protocol]
           deny: [{ pkg: wwn/, desc: "the agent joins brain, sensors, effectors and link, and knows nothing else" }]
         configs:
           files: ["**/configs/**", "!$test"]

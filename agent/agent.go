@@ -23,6 +23,7 @@ type Agent struct {
 	memory     *store.Memory
 	revision   int64 // counts the changes to memory that teachers make
 	selfTaught int64 // and those that the brain makes by itself
+	edits      int64 // counts the changes other than lessons
 	unused     []protocol.Thing
 	gaze       *gaze.Gaze
 	history    history
@@ -36,14 +37,21 @@ type Agent struct {
 	notFollowing bool           // following is switched off
 	held         *scene.Pose    // where the owner holds the head
 
+	blindness error // why no frame may be taught or asked about, while the camera does not work
+
+	lag      time.Duration // how far the brain's clock is behind the camera's, since it stands still in a pause
+	resuming bool          // frames have been skipped since the brain last saw one
+	retimed  scene.Frame   // the frame that the brain was given last
+
 	unsure      bool // the head has yet to be calibrated, and could run the wrong way
 	calibrating *calibrate.Run
 	measured    bool // that run is over
 
-	goal      string   // the label to look for, if any
-	learning  lease    // of "keep learning"
-	handover  handover // a thing just taught on a past frame
-	favourite lease    // and just picked up
+	goal       string   // the label to look for, if any
+	learning   lease    // of "keep learning"
+	keptLabels []string // those for which that has lately been asked
+	handover   handover // a thing just taught on a past frame
+	favourite  lease    // and just picked up
 }
 
 // New returns an agent that keeps frames for the given time, for lessons that come late.
@@ -53,8 +61,8 @@ func New(m *store.Memory, g *gaze.Gaze, keep time.Duration) *Agent {
 
 // Receive takes over a frame as the newest, and returns one that the caller may reuse.
 func (a *Agent) Receive(f *scene.Frame) (spare *scene.Frame) {
-	now := moment{frame: f, sight: protocol.Sight{Frame: f.Number, Pose: a.gaze.PoseAt(f.Taken).Rounded()}}
-	a.shift, a.looked = scene.Point{}, false
+	now := moment{frame: f, lag: a.lag, followsPause: a.resuming, sight: protocol.Sight{Frame: f.Number, Pose: a.gaze.PoseAt(f.Taken).Rounded()}}
+	a.shift, a.looked, a.resuming = scene.Point{}, false, false
 	if before := a.history.newest(); before != nil {
 		a.gaze.SetPeriod(f.Taken - a.now)
 		moved := a.carry(a.place, before, &now)
@@ -72,17 +80,6 @@ func (a *Agent) Act() (protocol.Sight, error) {
 	return now.sight, a.steer(now)
 }
 
-// skip lets time pass for a frame that the brain is not to see: leases run out, and the owner can still move the head.
-func (a *Agent) skip(f *scene.Frame) error {
-	a.gaze.SetPeriod(f.Taken - a.now)
-	a.now = f.Taken
-	a.history.expire(a.now)
-	if had, err := a.obey(f); had {
-		return err
-	}
-	return a.gaze.Stay()
-}
-
 // look makes sure that the brain has seen the newest frame, under whatever supervision stands.
 func (a *Agent) look() *moment {
 	now := a.history.newest()
@@ -98,14 +95,25 @@ func (a *Agent) look() *moment {
 	case a.favourite.covers(a.now):
 		standing = brain.LookFor(a.favourite.label)
 	}
+	attended := a.sight.Label
 	_ = a.see(standing) // its label was checked when it was set, and a full brain ends the lease
+	isWanted := attended != "" && (standing.Label == "" || standing.Label == string(attended))
+	if now.followsPause && isWanted && a.sight.Label != attended {
+		a.regain(string(attended), standing)
+	}
 	return now
+}
+
+// loseSight makes the agent claim nothing until it next looks.
+func (a *Agent) loseSight() {
+	a.sight.Thing, a.sight.Others = protocol.Thing{}, nil
+	a.gaze.Forget()
 }
 
 // see ticks the brain on the newest frame.
 func (a *Agent) see(s brain.Supervision) error {
 	now := a.history.newest()
-	p, err := a.memory.Brain.See(brain.Input{Frame: now.frame, Shift: a.shift, Supervision: s})
+	p, err := a.memory.Brain.See(brain.Input{Frame: a.forBrain(now), Shift: a.shift, Supervision: s})
 	if err != nil {
 		return err
 	}
@@ -163,7 +171,7 @@ func (a *Agent) remember(f *scene.Frame, p brain.Percept) {
 		a.selfTaught++
 	}
 	if p.Taught != (scene.Box{}) {
-		a.revision, a.memory.Untouched = a.revision+1, false
+		a.revision++
 		a.memory.Album.Add(f, p.Label, p.Taught, p.Novel)
 	}
 }

@@ -117,9 +117,10 @@ func (w *world) remove(label string) (restore func()) {
 }
 
 func (w *world) learned() []byte {
-	data, err := w.memory.Brain.Snapshot().MarshalBinary()
+	var data bytes.Buffer
+	_, err := w.memory.Brain.Snapshot().WriteTo(&data)
 	require.NoError(w, err)
-	return data
+	return data.Bytes()
 }
 
 // taught returns a digest of the saved neurons, without those that the brain has taught itself.

@@ -10,6 +10,7 @@ import (
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/link"
+	"wwn/teacher/protocol"
 )
 
 // Calibrations says where a robot keeps what it measures of its camera and head.
@@ -53,7 +54,7 @@ func (r *Robot) calibrate(m link.Message) {
 		err = r.Agent.Calibrate()
 	}
 	if err != nil {
-		r.respond(m, nil, err)
+		r.respond(m, protocol.Response{}, err)
 		return
 	}
 	r.calibrator = &m

@@ -16,37 +16,66 @@ const (
 	runGap = time.Second
 )
 
+// renaming says what an edit does to one name. If to is empty, the thing may no longer
+// be what the name stands for. The zero value leaves every name alone.
+type renaming struct{ from, to string }
+
+// apply returns what a label becomes.
+func (r renaming) apply(label string) string {
+	if label == r.from {
+		return r.to
+	}
+	return label
+}
+
 // change is something that can be undone.
 type change struct {
 	protocol.Change
 	before store.Snapshot
+	undoes renaming // What undoing it does to the name that it concerns.
 	at     time.Duration
 }
 
-// become gives the agent another memory, and lets go of whatever named the old one's things.
-func (a *Agent) become(s store.Snapshot, err error) error {
-	if err == nil {
-		err = a.memory.Become(s)
-	}
-	if err != nil {
+// edit makes the memory what a snapshot of it holds. The goal and attention stay with their things, unless those are gone.
+func (a *Agent) edit(s store.Snapshot, r renaming) error {
+	attended := r.apply(string(a.sight.Label))
+	if err := a.memory.Become(s, attended); err != nil {
 		return err
 	}
-	if !slices.Contains(a.memory.Brain.Labels(), a.goal) {
-		a.goal = ""
+	if r.to != "" {
+		a.goal = r.apply(a.goal)
 	}
-	a.learning.revoked, a.handover, a.favourite = true, handover{}, lease{}
-	a.gaze.Forget()
-	a.revision++
-	if a.looked = false; a.history.newest() != nil {
-		a.look() // or a paused robot would go on claiming what it no longer knows
-	}
+	a.handover.label, a.favourite.label = r.apply(a.handover.label), r.apply(a.favourite.label)
+	a.memoryChanged(attended)
 	return nil
 }
 
+// memoryChanged lets go of whatever names a thing that the brain no longer knows. attended is the attended thing's name now.
+func (a *Agent) memoryChanged(attended string) {
+	known := a.memory.Brain.Labels()
+	for _, label := range []*string{&attended, &a.goal, &a.handover.label, &a.favourite.label} {
+		if !slices.Contains(known, *label) {
+			*label = ""
+		}
+	}
+	a.learning.revoked = true
+	a.revision++
+	a.edits++
+	if attended != "" {
+		a.sight.Label, a.sight.Others = protocol.Label(attended), nil
+		return
+	}
+	a.loseSight()
+	if a.history.newest() != nil && a.blindness == nil {
+		a.looked = false
+		a.look() // A paused robot has no next frame in which to find what it knows now.
+	}
+}
+
 // undoably does something for a teacher, and keeps the memory from before it if that has changed.
-func (r *Robot) undoably(teacher, what string, do func() error) error {
-	a, next := r.Agent, change{Teacher: teacher, What: what}
-	next.at = a.now
+func (r *Robot) undoably(teacher, what string, undoes renaming, do func() error) error {
+	a := r.Agent
+	next := change{Teacher: teacher, What: what, undoes: undoes, at: a.now}
 	if n := len(r.changes); n > 0 && r.changes[n-1].Change == next.Change && next.at-r.changes[n-1].at < runGap {
 		r.changes[n-1].at = next.at
 		return do()
@@ -60,20 +89,25 @@ func (r *Robot) undoably(teacher, what string, do func() error) error {
 	return err
 }
 
-func (r *Robot) lesson(l protocol.Lesson) (sight *protocol.Sight, err error) {
+// lesson hears a lesson so that it can be undone, and returns what the response is to say of it.
+func (r *Robot) lesson(l protocol.Lesson) (response protocol.Response, err error) {
+	if l.Say == protocol.NewThing {
+		l = r.Agent.named(l)
+		response.Label = string(l.Label)
+	}
 	hear := func() (err error) {
-		sight, err = r.Agent.Hear(l)
+		response.Sight, err = r.Agent.Hear(l)
 		return err
 	}
-	switch {
+	switch label := string(l.Label); {
 	case !l.Teaches():
 		err = hear()
-	case l.Label == "" || l.Say == protocol.NotThat:
-		err = r.undoably(l.Teacher, "“not that”", hear)
+	case label == "" || l.Say == protocol.NotThat:
+		err = r.undoably(l.Teacher, "“not that”", renaming{}, hear)
 	default:
-		err = r.undoably(l.Teacher, "teaching “"+string(l.Label)+"”", hear)
+		err = r.undoably(l.Teacher, "teaching “"+label+"”", renaming{from: label}, hear)
 	}
-	return sight, err
+	return response, err
 }
 
 func (r *Robot) undo(teacher string) error {
@@ -85,44 +119,30 @@ func (r *Robot) undo(teacher string) error {
 		return fmt.Errorf("the last change, %s, was someone else's", last.What)
 	}
 	r.changes = slices.Delete(r.changes, len(r.changes)-1, len(r.changes))
-	return r.Agent.become(last.before, nil)
+	return r.Agent.edit(last.before, last.undoes)
 }
 
 func (r *Robot) rename(m protocol.Message) error {
 	a, label, to := r.Agent, string(m.Label), string(m.To)
-	return r.undoably(m.Teacher, "renaming “"+label+"”", func() error {
-		goal := a.goal
-		err := a.become(a.memory.Snapshot().Renamed(label, to))
-		if err == nil && goal == label {
-			a.goal = to
-		}
+	others := slices.DeleteFunc(a.memory.Brain.Labels(), func(known string) bool { return known == label })
+	if err := m.To.CheckNew(others); err != nil {
 		return err
+	}
+	renamed, err := a.memory.Snapshot().Renamed(label, to)
+	if err != nil {
+		return err
+	}
+	return r.undoably(m.Teacher, "renaming “"+label+"”", renaming{to, label}, func() error {
+		return a.edit(renamed, renaming{label, to})
 	})
 }
 
-// adopt gives the agent a memory that has no way back but what it holds itself.
-func (r *Robot) adopt(s store.Snapshot, err error) error {
-	if err = r.Agent.become(s, err); err == nil {
-		r.changes = nil
+// forget erases a name. Nothing before it can then be undone, since that would bring its pictures back.
+func (r *Robot) forget(label string) error {
+	s, err := r.Agent.memory.Snapshot().Without(label)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-// replace puts another brain in this one's place, and sets this one aside. A brain that is just
-// as it was born or uploaded is no loss, so it does not push out the one that was set aside for it.
-func (r *Robot) replace(s store.Snapshot, err error) error {
-	m := r.Agent.memory
-	if m.Previous() != nil && (m.Untouched || len(m.Brain.Labels()) == 0) {
-		return r.adopt(s.After(*m.Previous()), err)
-	}
-	return r.adopt(s.After(m.Snapshot()), err)
-}
-
-// restore swaps the brain with the one that was set aside.
-func (r *Robot) restore() error {
-	m := r.Agent.memory
-	if m.Previous() == nil {
-		return errors.New("no brain has been set aside")
-	}
-	return r.adopt(m.Previous().After(m.Snapshot()), nil)
+	r.changes = nil
+	return r.Agent.edit(s, renaming{from: label})
 }

@@ -2,61 +2,96 @@ package agent
 
 import (
 	"bytes"
-	"errors"
 	"image/png"
 	"sync"
 	"time"
 
 	"wwn/agent/store"
+	"wwn/brain"
 	"wwn/teacher/link"
 	"wwn/teacher/protocol"
 )
 
-// gallery is the pictures of one revision of the brain. Each kind is made when it is first asked for, and only once.
+const (
+	// mostThumbnails is how many pictures show one name, or one set-aside brain.
+	mostThumbnails = 8
+	// weightsLast is how long pictures of weights are shared. The brain also teaches itself, so its revision does not tell.
+	weightsLast = time.Second
+)
+
+// gallery keeps what a burst of requests for pictures can share, for one revision of the brain.
 type gallery struct {
-	revision int64
-	made     time.Duration
-	pictures map[string]func() []protocol.Picture // by verb
-	file     func() ([]byte, error)
+	revision    int64
+	album       *store.Album
+	weights     func() []protocol.Picture
+	weightsMade time.Duration
 }
 
-func newGallery(s store.Snapshot, revision int64, now time.Duration) *gallery {
-	return &gallery{revision, now, map[string]func() []protocol.Picture{
-		protocol.VerbThumbnails: sync.OnceValue(func() (all []protocol.Picture) {
-			s.Thumbnails(func(label string, jpeg []byte) { all = append(all, protocol.Picture{Title: label, Image: jpeg}) })
-			return all
-		}),
-		protocol.VerbWeights: sync.OnceValue(func() (all []protocol.Picture) {
-			const most = 96
-			portraits := s.Portraits()
-			for _, p := range portraits[max(len(portraits)-most, 0):] {
-				var out bytes.Buffer
-				_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, p.Weights) // fails only on a writer's error
-				all = append(all, protocol.Picture{Title: p.Title, Image: out.Bytes()})
-			}
-			return all
-		}),
-	}, sync.OnceValues(s.Export)}
-}
-
-// show has the other goroutine answer a request for pictures, or for the brain file.
+// show has the other goroutine answer a request for thumbnails or weights.
 func (r *Robot) show(m link.Message) {
-	// The brain also teaches itself, so only a burst of requests may share its weights.
-	if a := r.Agent; r.gallery == nil || r.gallery.revision != a.revision || m.Verb != protocol.VerbThumbnails && (a.now-r.gallery.made).Abs() > time.Second {
-		r.gallery = newGallery(a.memory.Snapshot(), a.revision, a.now)
+	if r.gallery.revision != r.Agent.revision {
+		r.gallery = gallery{revision: r.Agent.revision}
 	}
-	g := r.gallery
+	draw := r.painter(m.Message)
 	r.chores <- func() {
-		response := m.Answer(nil)
-		if m.Verb != protocol.VerbDownload {
-			response.Pictures = g.pictures[m.Verb]()
-		} else if file, err := g.file(); err != nil {
-			response = m.Answer(err)
-		} else if len(file) > protocol.LargestUpload {
-			response = m.Answer(errors.New("the brain is over 64 MB, which is too large to send: copy its file"))
-		} else {
-			r.Link.Deliver(file)
-		}
+		pictures, err := draw()
+		response := m.Answer(err)
+		response.Pictures = pictures
 		r.Link.Respond(m, response)
 	}
+}
+
+// painter returns a function that makes the pictures that a message asks for, on any goroutine.
+func (r *Robot) painter(m protocol.Message) func() ([]protocol.Picture, error) {
+	a, g := r.Agent, &r.gallery
+	switch {
+	case m.Verb == protocol.VerbWeights:
+		if g.weights == nil || (a.now-g.weightsMade).Abs() > weightsLast {
+			network := a.memory.Brain.Snapshot()
+			g.weights, g.weightsMade = sync.OnceValue(func() []protocol.Picture { return drawWeights(network) }), a.now
+		}
+		weights := g.weights
+		return func() ([]protocol.Picture, error) { return weights(), nil }
+	case m.ID != nil:
+		list := a.memory.SetAside
+		return func() ([]protocol.Picture, error) { return r.drawSetAside(list, m.ID) }
+	}
+	if g.album == nil {
+		g.album = new(a.memory.Album.Clone())
+	}
+	album := g.album
+	return func() ([]protocol.Picture, error) {
+		return drawThumbnails(*album, string(m.Label), mostThumbnails), nil
+	}
+}
+
+func drawWeights(network brain.Snapshot) (pictures []protocol.Picture) {
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	for _, p := range network.Portraits() {
+		var out bytes.Buffer
+		_ = encoder.Encode(&out, p.Weights) // It fails only on a writer's error.
+		pictures = append(pictures, protocol.Picture{Title: p.Title, Image: out.Bytes()})
+	}
+	return pictures
+}
+
+func drawThumbnails(album store.Album, label string, most int) (pictures []protocol.Picture) {
+	album.Thumbnails(label, most, func(label string, jpeg []byte) {
+		pictures = append(pictures, protocol.Picture{Title: label, Image: jpeg})
+	})
+	return pictures
+}
+
+// drawSetAside returns one picture for each of the first names of a set-aside brain.
+func (r *Robot) drawSetAside(list store.SetAsideList, id *int64) (pictures []protocol.Picture, err error) {
+	aside, err := list.Find(id)
+	if err != nil {
+		return nil, err
+	}
+	album, err := r.Shelf.Album(aside)
+	labels := aside.Labels()
+	for _, label := range labels[:min(len(labels), mostThumbnails)] {
+		pictures = append(pictures, drawThumbnails(album, label, 1)...)
+	}
+	return pictures, err
 }

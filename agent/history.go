@@ -26,6 +26,9 @@ type moment struct {
 	sight  protocol.Sight // as it was given out, once it has been
 	told   bool
 	halved bool
+	// lag is how far the brain's clock was behind the frame's time, and followsPause says that the frames before it were skipped.
+	lag          time.Duration
+	followsPause bool
 }
 
 type pin struct {
@@ -91,11 +94,11 @@ func (h *history) find(asked *protocol.Number) (*moment, error) {
 	newest, number := h.newest(), (*int64)(asked)
 	switch {
 	case newest == nil:
-		return nil, errors.New("the camera has given no frame yet")
+		return nil, errors.New("the camera has given no picture yet")
 	case number == nil:
 		return newest, nil
 	case *number > newest.frame.Number:
-		return nil, fmt.Errorf("frame %d is yet to come: the newest is %d", *number, newest.frame.Number)
+		return nil, protocol.StaleError(fmt.Sprintf("frame %d is yet to come: the newest is %d", *number, newest.frame.Number))
 	}
 	if i := slices.IndexFunc(h.moments, func(m moment) bool { return m.frame.Number == *number }); i >= 0 {
 		return &h.moments[i], nil
@@ -103,7 +106,8 @@ func (h *history) find(asked *protocol.Number) (*moment, error) {
 	if i := h.pinned(*number); i >= 0 {
 		return &h.pins[i].moment, nil
 	}
-	return nil, fmt.Errorf("frame %d is gone: the robot has frames from %d to %d, and those that are pinned", *number, h.moments[0].frame.Number, newest.frame.Number)
+	const gone = "frame %d is gone: the robot has frames from %d to %d, and those that are pinned"
+	return nil, protocol.StaleError(fmt.Sprintf(gone, *number, h.moments[0].frame.Number, newest.frame.Number))
 }
 
 func (h *history) pinned(number int64) int {
@@ -122,9 +126,9 @@ func (h *history) pin(number *protocol.Number, now time.Duration) error {
 		return nil
 	}
 	if len(h.pins) == mostPins {
-		return fmt.Errorf("%d frames are pinned already: try again in a few seconds", mostPins)
+		return fmt.Errorf("the robot is keeping %d pictures for lessons already: try again in a few seconds", mostPins)
 	}
-	kept := moment{frame: &scene.Frame{}, sight: m.sight, told: true}
+	kept := moment{frame: &scene.Frame{}, sight: m.sight, told: true, lag: m.lag}
 	kept.frame.Copy(m.frame)
 	h.pins = append(h.pins, pin{kept, until})
 	return nil

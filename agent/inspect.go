@@ -4,17 +4,29 @@ import (
 	"maps"
 	"slices"
 
+	"wwn/agent/store"
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )
 
-// announce tells teachers the robot's state.
+// announce tells teachers the robot's state. Between two brains it waits, so that no name seems to come and go.
 func (r *Robot) announce() {
+	if r.isUnloaded() {
+		return
+	}
 	a, b := r.Agent, r.Agent.memory.Brain
 	s := protocol.State{
 		Kind: string(b.Kind()), Labels: b.Labels(), Views: b.Views(), Goal: protocol.Label(a.goal),
 		Follow: !a.notFollowing, Head: a.headState(), Alpha: b.Temper().Alpha, Learning: string(b.Temper().Learning), Paused: r.paused,
-		Previous: a.memory.Previous() != nil, Problems: append([]string{}, slices.Sorted(maps.Values(r.problems))...),
+		Blind: r.cameraWorks() != nil, Edits: a.edits,
+		SetAside: []protocol.SetAside{}, MostSetAside: store.MostSetAside, Previous: len(a.memory.SetAside.Brains) > 0,
+		Problems: append([]string{}, slices.Sorted(maps.Values(r.problems))...),
+	}
+	for _, aside := range a.memory.SetAside.Brains {
+		s.SetAside = append(s.SetAside, protocol.SetAside{ID: aside.ID, Labels: aside.Labels()})
+	}
+	if mark := a.memory.Resumed; mark.Boot != "" {
+		s.Resumed = &protocol.Resumed{Boot: mark.Boot, Revision: mark.Revision}
 	}
 	if r.File != nil {
 		s.Saved = new(r.saved)

@@ -3,6 +3,7 @@ package agent
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"wwn/brain"
@@ -36,27 +37,61 @@ type handover struct {
 
 // Hear turns a lesson into supervision. A sight comes back only as the answer to "what is there?".
 func (a *Agent) Hear(l protocol.Lesson) (*protocol.Sight, error) {
+	if l.Say == protocol.NewThing {
+		l = a.named(l)
+	}
+	label := string(l.Label)
+	if l.Say == protocol.LookFor && l.Frame == nil {
+		return nil, a.lookFor(label)
+	}
+	if err := a.check(l); err != nil {
+		return nil, err
+	}
+	if l.Say == protocol.KeepLearning {
+		return nil, a.keepLearning(l)
+	}
 	m, err := a.history.find(l.Frame)
 	if err != nil {
 		return nil, err
 	}
-	label := string(l.Label)
 	switch l.Say {
 	case protocol.ThisIs:
 		if l.Box == nil {
 			return nil, a.teach(m, brain.NothingHere())
 		}
 		return nil, a.teach(m, brain.ThisIs(label, *l.Box))
-	case protocol.KeepLearning:
-		return nil, a.keepLearning(m, l.Frame != nil, lease{label: label, teacher: l.Teacher})
 	case protocol.NotThat:
 		return nil, a.notThat(m, l.Box, l.Teacher)
 	case protocol.LookFor:
 		return nil, a.lookFor(label)
 	case protocol.WhatIsThere:
 		return a.whatIsThere(m, *l.Point)
+	default:
+		return nil, fmt.Errorf("%q is not a lesson", l.Say)
 	}
-	return nil, fmt.Errorf("%q is not a lesson", l.Say)
+}
+
+// check refuses a lesson on what a dead camera last showed, or one that gives a name that would mislead.
+func (a *Agent) check(l protocol.Lesson) error {
+	if a.blindness != nil {
+		return a.blindness
+	}
+	if l.Say == protocol.ThisIs || l.Say == protocol.KeepLearning {
+		return l.Label.CheckNew(a.memory.Brain.Labels())
+	}
+	return nil
+}
+
+// named returns the lesson on a new thing with a name. No set-aside brain has that name either,
+// or forgetting the new thing would erase another there.
+func (a *Agent) named(l protocol.Lesson) protocol.Lesson {
+	taken := slices.Concat(a.memory.Brain.Labels(), a.memory.SetAside.Labels())
+	for n := 1; ; n++ {
+		if name := fmt.Sprint("thing ", n); !slices.Contains(taken, name) {
+			l.Say, l.Label = protocol.ThisIs, protocol.Label(name)
+			return l
+		}
+	}
 }
 
 // teach gives a lesson on one frame, and holds the head.
@@ -66,7 +101,7 @@ func (a *Agent) teach(m *moment, s brain.Supervision) error {
 	if m == a.history.newest() && !busy {
 		return a.seeStill(s)
 	}
-	p, err := a.memory.Brain.Recall(m.frame, s)
+	p, err := a.memory.Brain.Recall(a.forBrain(m), s)
 	if err != nil {
 		return err
 	}
@@ -116,47 +151,13 @@ func (a *Agent) handOver(now *moment) (looked bool) {
 	return a.looked
 }
 
-func (a *Agent) keepLearning(seen *moment, named bool, asked lease) error {
-	now, label := a.history.newest(), asked.label
-	running := a.learning.covers(a.now)
-	if running && a.learning.teacher != asked.teacher {
-		return fmt.Errorf("someone else is teaching %q just now", a.learning.label)
-	}
-	// A renewal that comes late must not name whatever attention has moved on to meanwhile.
-	const late = 3 * time.Second
-	renewal := a.learning.label == label && a.now < a.learning.until+late
-	if renewal && a.learning.revoked && !named {
-		if a.learning.until = a.now; a.learning.full {
-			return fmt.Errorf("the brain has no room for another view of %q, so that has ended", label)
-		}
-		return errors.New("the brain was changed meanwhile, so that has ended")
-	}
-	if !renewal || a.learning.revoked {
-		a.look()
-		if followed := a.sight.Label; followed != "" && seen != now && followed != seen.sight.Label {
-			return fmt.Errorf("it has turned to %q since that frame", string(followed))
-		}
-		// The teacher names what is followed now, whatever the brain calls it.
-		if sight := a.sight; sight.Label != "" {
-			if err := a.see(brain.ThisIs(label, sight.Box)); err != nil {
-				return err
-			}
-		} else if err := a.memory.Brain.Check(nil, brain.KeepLearning(label)); err != nil {
-			return fmt.Errorf("nothing is being followed, and %w", err)
-		}
-	}
-	asked.until = a.now + protocol.LearningLease
-	a.learning = asked
-	return nil
-}
-
 func (a *Agent) notThat(m *moment, box *scene.Box, teacher string) error {
 	if box == nil {
 		if m == a.history.newest() {
 			a.look()
 		}
 		if m.sight.Label == "" {
-			return errors.New("nothing was claimed in that frame")
+			return errors.New("nothing was claimed in that picture")
 		}
 		box = &m.sight.Box
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 
-	"wwn/agent/store"
 	"wwn/brain"
 	"wwn/teacher/link"
 	"wwn/teacher/protocol"
@@ -15,79 +14,86 @@ const mostChores = 32
 
 // answer carries out a message. What is slow goes to another goroutine, so that no frame waits.
 func (r *Robot) answer(m link.Message) {
-	switch rule := protocol.Rules[m.Verb]; {
-	case r.uploading && changesMemory(m.Message):
-		r.Link.Respond(m, m.Answer(errors.New("a brain is being uploaded: try again in a moment")))
-	case (rule.Pictures || rule.Upload) && len(r.chores) == mostChores:
-		r.Link.Respond(m, m.Answer(errors.New("the robot is busy: try again in a moment")))
-	case rule.Pictures:
+	isPictures := m.Verb == protocol.VerbThumbnails || m.Verb == protocol.VerbWeights
+	switch {
+	case r.swap.refuses(m.Message):
+		r.respond(m, protocol.Response{}, errSwapping)
+	case (isPictures || isSwap(m.Verb)) && len(r.chores) == mostChores:
+		r.respond(m, protocol.Response{}, errors.New("the robot is busy: try again in a moment"))
+	case isPictures:
 		r.show(m)
-	case rule.Upload:
-		r.upload(m)
+	case isSwap(m.Verb):
+		r.beginSwap(m)
+	case m.Verb == protocol.VerbDownload:
+		r.download(m)
 	case m.Verb == protocol.VerbCalibrate:
 		r.calibrate(m)
 	case m.Verb == protocol.VerbHealth:
-		response := m.Answer(nil)
-		response.Health = r.health()
-		r.Link.Respond(m, response)
+		r.respond(m, protocol.Response{Health: r.health()}, nil)
+	case m.Verb == protocol.VerbLesson:
+		response, err := r.lesson(m.Lesson)
+		r.respond(m, response, err)
 	default:
-		sight, err := r.carryOut(m.Message)
-		r.respond(m, sight, err)
+		r.respond(m, protocol.Response{}, r.carryOut(m.Message))
 	}
 }
 
 func changesMemory(m protocol.Message) bool {
 	switch m.Verb {
-	case protocol.VerbUndo, protocol.VerbRename, protocol.VerbForget, protocol.VerbNew, protocol.VerbRestore, protocol.VerbReplace, protocol.VerbMerge:
+	case protocol.VerbUndo, protocol.VerbRename, protocol.VerbForget:
 		return true
+	case protocol.VerbLesson:
+		return m.Teaches()
 	}
-	return m.Verb == protocol.VerbLesson && m.Teaches()
+	return isSwap(m.Verb)
 }
 
-func (r *Robot) respond(m link.Message, sight *protocol.Sight, err error) {
+// respond publishes the state that a message has led to, and then its response: the error, or else the given findings.
+func (r *Robot) respond(m link.Message, findings protocol.Response, err error) {
+	m.Upload.Close()
 	response := m.Answer(err)
-	if response.Sight = sight; err == nil && changesMemory(m.Message) {
-		response.Revision = r.Agent.revision
+	if err == nil {
+		response.Sight, response.Label, response.Health = findings.Sight, findings.Label, findings.Health
+		if changesMemory(m.Message) {
+			response.Revision = r.Agent.revision
+		}
 	}
+	r.saveOrders()
 	r.announce()
 	r.Link.Respond(m, response)
 }
 
-func (r *Robot) carryOut(m protocol.Message) (sight *protocol.Sight, err error) {
+func (r *Robot) carryOut(m protocol.Message) error {
 	a := r.Agent
 	switch m.Verb {
-	case protocol.VerbLesson:
-		return r.lesson(m.Lesson)
 	case protocol.VerbPin:
-		err = a.history.pin(m.Frame, a.now)
+		if a.blindness != nil {
+			return a.blindness
+		}
+		return a.history.pin(m.Frame, a.now)
 	case protocol.VerbUndo:
-		err = r.undo(m.Teacher)
+		return r.undo(m.Teacher)
 	case protocol.VerbRename:
-		err = r.rename(m)
+		return r.rename(m)
 	case protocol.VerbForget:
-		err = r.adopt(a.memory.Snapshot().Without(string(m.Label)))
+		return r.forget(string(m.Label))
 	case protocol.VerbFollow:
-		if a.notFollowing = !*m.On; a.goal != "" {
+		a.notFollowing = !*m.On
+		if a.goal != "" {
 			a.gaze.Hunt()
 		}
 	case protocol.VerbHead:
-		if err = r.cameraWorks(); err == nil {
-			r.breakOff(errors.New("the owner took the head"))
-			err = a.direct(m)
+		if err := r.cameraWorks(); err != nil {
+			return err
 		}
+		r.breakOff(errors.New("the owner took the head"))
+		return a.direct(m)
 	case protocol.VerbSet:
 		r.set(m)
 	case protocol.VerbStep:
 		r.paused, r.stepping = true, true
-	case protocol.VerbNew:
-		var newborn *store.Memory
-		if newborn, err = store.Newborn(r.Birth); err == nil {
-			err = r.replace(newborn.Snapshot(), nil)
-		}
-	case protocol.VerbRestore:
-		err = r.restore()
 	}
-	return nil, err
+	return nil
 }
 
 func (r *Robot) set(m protocol.Message) {
@@ -95,7 +101,8 @@ func (r *Robot) set(m protocol.Message) {
 	t := b.Temper()
 	t.Alpha, t.Learning = *cmp.Or(m.Alpha, &t.Alpha), cmp.Or(brain.Learning(m.Learning), t.Learning)
 	b.SetTemper(t)
-	if r.paused = *cmp.Or(m.Paused, &r.paused); m.Learning == string(brain.FromNothing) {
+	r.paused = *cmp.Or(m.Paused, &r.paused)
+	if m.Learning == string(brain.FromNothing) {
 		r.Agent.learning.revoked = true
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"gobot.io/x/gobot/v2"
@@ -26,6 +27,7 @@ type Robot struct {
 	Head         *effectors.Head // the agent's
 	Link         *link.Link
 	File         *store.File    // nil keeps nothing
+	Shelf        *store.Shelf   // for brains that are set aside: the file's, if there is one
 	Birth        brain.Settings // of a new brain
 	Calibrations Calibrations
 	// Patient makes it wait for a camera that is not there at the start.
@@ -47,13 +49,18 @@ type Robot struct {
 	saveBegan       time.Time
 	saved           int64 // the revision on disk
 	savedSelfTaught int64
-	idleDue         time.Time // when those may next be saved
+	idleDue         time.Time         // when those may next be saved
+	savingOrders    chan func() error // nil while they are not being written; it gets what ends the write
+	savedOrders     store.Orders
 
 	chores     chan func() // slow work, done in turn by another goroutine
-	gallery    *gallery
+	gallery    gallery
+	downloads  downloads
 	lastUpload upload
-	uploading  bool
+	swap       *swap       // nil unless the brain is being changed for another
 	finished   chan func() // what a chore leaves for this one
+	// snapshotUsers are the saves and downloads under way, which keep a brain's weights in memory.
+	snapshotUsers sync.WaitGroup
 
 	eyes       eyes
 	calibrator *link.Message // asked for the calibration under way
@@ -73,6 +80,7 @@ func (r *Robot) Run(ctx context.Context) error {
 			chore()
 		}
 	}()
+	r.resumeOrders()
 	r.announce()
 	r.report("brain", r.Agent.memory.Damage)
 	// Devices halt in this order, and the head should be at rest before anything else goes.
@@ -82,15 +90,21 @@ func (r *Robot) Run(ctx context.Context) error {
 		err = r.work(ctx)
 	}
 	r.save(true) // while the head parks
-	return errors.Join(err, body.Stop(), r.saveLast())
+	r.downloads.cancel(errors.New("the robot is stopping"))
+	err = errors.Join(err, body.Stop())
+	r.finishSwap()
+	return errors.Join(err, r.saveLast(), r.saveLastOrders())
 }
 
 // work is the one goroutine that touches the brain. A frame's arrival drives it.
 func (r *Robot) work(ctx context.Context) error {
 	saves := time.NewTicker(saveEvery)
 	defer saves.Stop()
-	var messages <-chan link.Message // they wait for the first frame
 	for {
+		var messages <-chan link.Message
+		if r.started && !r.swap.holdsMessages() { // They wait for the first frame too.
+			messages = r.Link.Messages()
+		}
 		select {
 		case <-ctx.Done():
 			return nil
@@ -98,17 +112,18 @@ func (r *Robot) work(ctx context.Context) error {
 			if err := r.step(); err != nil {
 				return err
 			}
-			if r.started {
-				messages = r.Link.Messages()
-			}
 		case message := <-messages:
 			r.answer(message)
 		case <-saves.C:
-			if r.save(false); r.Alive != nil {
+			r.save(false)
+			r.saveOrders()
+			if r.Alive != nil {
 				r.Alive()
 			}
 		case o := <-r.saving:
 			_ = r.endSave(o) // it is reported, and tried again
+		case end := <-r.savingOrders:
+			_ = end() // it is reported, and tried again
 		case finish := <-r.finished:
 			finish()
 		}
@@ -121,7 +136,9 @@ func (r *Robot) step() error {
 		return fmt.Errorf("camera: %w", err)
 	}
 	r.report("camera", err)
-	if r.breakOff(r.cameraWorks()); f != nil {
+	r.breakOff(r.cameraWorks())
+	r.noteBlindness(err)
+	if f != nil {
 		r.see(f)
 	}
 	if !r.started && (f != nil || err != nil) {
@@ -132,10 +149,25 @@ func (r *Robot) step() error {
 	return nil
 }
 
+// noteBlindness keeps the robot from naming, or being taught, what a camera showed before it failed.
+func (r *Robot) noteBlindness(cameraErr error) {
+	a := r.Agent
+	if cameraErr == nil {
+		a.blindness = nil
+		return
+	}
+	a.blindness = errors.New("the camera is not working, so the robot sees nothing")
+	a.learning.revoked = true
+	a.loseSight()
+	r.Link.Still(a.sight)
+}
+
 func (r *Robot) see(f *scene.Frame) {
 	var err error
 	r.recognise(f)
-	if r.spare = f; r.Agent.history.newest() == nil || !r.paused || r.stepping {
+	r.spare = f
+	isSeeing := (!r.paused || r.stepping) && !r.isUnloaded()
+	if isSeeing || r.Agent.history.newest() == nil {
 		began := time.Now()
 		r.spare, r.stepping = r.Agent.Receive(f), false
 		var sight protocol.Sight
@@ -145,6 +177,7 @@ func (r *Robot) see(f *scene.Frame) {
 		r.Agent.history.shrink(f.Taken)
 	} else {
 		err = r.Agent.skip(f)
+		r.Link.Still(r.Agent.sight)
 	}
 	r.report("head", err)
 	r.breakOff(err)

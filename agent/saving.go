@@ -3,6 +3,8 @@ package agent
 import (
 	"errors"
 	"time"
+
+	"wwn/agent/store"
 )
 
 const (
@@ -18,14 +20,14 @@ const (
 const slowSave = 30 * time.Second
 
 // idleWait returns how long self-taught views wait after a save of the given size.
-func idleWait(bytes int) time.Duration {
+func idleWait(bytes int64) time.Duration {
 	return max(idleSaveEvery, time.Duration(float64(bytes)/idleBytes*float64(24*time.Hour)))
 }
 
 // outcome is how a save ended.
 type outcome struct {
 	revision, selfTaught int64
-	bytes                int
+	bytes                int64
 	err                  error
 }
 
@@ -35,19 +37,34 @@ func (r *Robot) save(last bool) {
 	if r.saving != nil && time.Since(r.saveBegan) > slowSave {
 		r.report("disk", errors.New("a save has not ended in half a minute: the card may be failing"))
 	}
-	if r.File == nil || r.saving != nil {
+	if r.saving != nil || r.isUnloaded() || !r.isSaveDue(last) {
 		return
 	}
-	idle := r.savedSelfTaught != a.selfTaught && (last || time.Now().After(r.idleDue))
-	if r.saved == a.revision && !idle && (!r.File.Gone() || len(a.memory.Brain.Labels()) == 0) {
-		return
-	}
-	snapshot, o, done := a.memory.Snapshot(), outcome{revision: a.revision, selfTaught: a.selfTaught}, make(chan outcome, 1)
+	snapshot := a.memory.Snapshot().Marked(store.Mark{Boot: r.Link.Boot(), Revision: a.revision})
+	o, done := outcome{revision: a.revision, selfTaught: a.selfTaught}, make(chan outcome, 1)
 	r.saving, r.saveBegan = done, time.Now()
-	go func() {
-		o.bytes, o.err = r.File.Save(snapshot)
+	r.snapshotUsers.Go(func() {
+		if r.File != nil {
+			o.bytes, o.err = r.File.Save(snapshot)
+		} else {
+			o.err = r.Shelf.Tidy(snapshot)
+		}
 		done <- o
-	}()
+	})
+}
+
+// isSaveDue reports whether there is a lesson to save, or a self-taught view whose time has come, or a file that has been deleted.
+func (r *Robot) isSaveDue(last bool) bool {
+	a := r.Agent
+	switch {
+	case r.saved != a.revision:
+		return true
+	case r.File == nil:
+		return false
+	case r.savedSelfTaught != a.selfTaught && (last || time.Now().After(r.idleDue)):
+		return true
+	}
+	return r.File.Gone() && len(a.memory.Brain.Labels()) > 0
 }
 
 func (r *Robot) endSave(o outcome) error {

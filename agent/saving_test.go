@@ -10,10 +10,11 @@ import (
 
 	"wwn/agent/store"
 	"wwn/brain"
+	"wwn/teacher/link"
 )
 
 func TestSelfTaughtViewsWaitAndLessonsDoNot(t *testing.T) {
-	for _, bytes := range []int{1, 500_000, 5 << 20, 100 << 20} {
+	for _, bytes := range []int64{1, 500_000, 5 << 20, 100 << 20} {
 		require.GreaterOrEqual(t, idleWait(bytes), 10*time.Minute)
 		require.LessOrEqual(t, float64(bytes)*24/idleWait(bytes).Hours(), 1.001*(100<<20), "bytes a day")
 	}
@@ -23,7 +24,7 @@ func TestSelfTaughtViewsWaitAndLessonsDoNot(t *testing.T) {
 	defer file.Close()
 	w := newWorld(t, 1)
 	saves := func(due time.Duration, last bool) bool {
-		r := &Robot{Agent: w.Agent, File: file, idleDue: time.Now().Add(due)}
+		r := &Robot{Agent: w.Agent, Link: &link.Link{}, File: file, idleDue: time.Now().Add(due)}
 		r.save(last)
 		return r.saving != nil && (<-r.saving).err == nil
 	}
@@ -38,32 +39,4 @@ func TestSelfTaughtViewsWaitAndLessonsDoNot(t *testing.T) {
 	require.False(t, saves(time.Hour, false))
 	require.NoError(t, os.Remove(path))
 	require.True(t, saves(time.Hour, false), "a file that is deleted under it is written again")
-}
-
-func TestABrainThatIsNoLossDoesNotPushOutTheOneSetAside(t *testing.T) {
-	w, other := newWorld(t, 1), newWorld(t, 1)
-	w.teachNow("owl")
-	other.teachNow("kite")
-	r, kite := &Robot{Agent: w.Agent}, other.memory.Snapshot()
-	newborn, _ := store.Newborn(brain.Defaults())
-	require.NoError(t, r.replace(newborn.Snapshot(), nil))
-	require.NoError(t, r.replace(kite, nil))
-	w.memory.Untouched = true
-
-	path := filepath.Join(t.TempDir(), "brain")
-	file, _, err := store.Open(path, brain.Defaults())
-	require.NoError(t, err)
-	defer file.Close()
-	_, err = file.Save(w.memory.Snapshot())
-	require.NoError(t, err)
-	restarted, err := store.Read(path, brain.Defaults())
-	require.NoError(t, err)
-	*w.memory = *restarted
-	require.NoError(t, r.replace(kite, nil))
-	require.Contains(t, w.memory.Previous().Labels(), "owl")
-
-	w.memory.Untouched = true
-	w.teachNow("fish")
-	require.NoError(t, r.replace(kite, nil))
-	require.Contains(t, w.memory.Previous().Labels(), "fish")
 }

@@ -1,7 +1,9 @@
 package agent
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -135,8 +137,11 @@ func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) 
 			w.run(5 * sim.Rate)
 			require.Equal(t, taught, w.memory.Brain.Snapshot().Portraits()[:len(taught)])
 
-			var saved brain.Snapshot
-			require.NoError(t, saved.UnmarshalBinary(w.learned()))
+			data := w.learned()
+			file, err := brain.Open(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+			require.NoError(t, err)
+			saved, err := file.Read()
+			require.NoError(t, err)
 			w.memory.Brain, _ = saved.Wake(brain.Defaults().Temper)
 			w.Agent = New(w.memory, gaze.Headless(), 0)
 			w.place(thing, sim.Placing{Bearing: scene.Pose{Pan: -18, Tilt: -8}, Size: 10, Roll: 80})

@@ -1,9 +1,11 @@
 package brain_test
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
+	"io"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -78,10 +80,23 @@ func (p *pupil) sees(want shown, s brain.Supervision, cast ...shown) {
 	require.Greater(p, got.Box.Overlap(want.box), 0.7, "%v is not %v", got.Box, want.box)
 }
 
-func (p *pupil) weights() []byte {
-	data, err := p.Snapshot().MarshalBinary()
-	require.NoError(p, err)
-	return data
+func (p *pupil) weights() []byte { return encoded(p, p.Snapshot()) }
+
+func encoded(t require.TestingT, s brain.Snapshot) []byte {
+	var data bytes.Buffer
+	_, err := s.WriteTo(&data)
+	require.NoError(t, err)
+	return data.Bytes()
+}
+
+func woken(t require.TestingT, data []byte) *brain.Brain {
+	saved, err := brain.Open(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+	require.NoError(t, err)
+	snapshot, err := saved.Read()
+	require.NoError(t, err)
+	b, err := snapshot.Wake(brain.Defaults().Temper)
+	require.NoError(t, err)
+	return b
 }
 
 var (
@@ -193,14 +208,9 @@ func TestASnapshotIsUntouchedByLaterLessonsAndWakesWhole(t *testing.T) {
 		snapshot, want := p.Snapshot(), p.weights()
 		p.teach(brick)
 		p.see(brain.ThisIs("slate", leaf.box), leaf)
-		data, err := snapshot.MarshalBinary()
-		require.NoError(t, err)
-		require.Equal(t, want, data)
+		require.Equal(t, want, encoded(t, snapshot))
 
-		var read brain.Snapshot
-		require.NoError(t, read.UnmarshalBinary(data))
-		p.Brain, err = read.Wake(brain.Defaults().Temper)
-		require.NoError(t, err)
+		p.Brain = woken(t, want)
 		require.Equal(t, want, p.weights())
 		p.sees(leaf, free, leaf)
 	})
@@ -306,10 +316,7 @@ func TestAnyLifeLeavesAWellFormedBrain(t *testing.T) {
 					require.True(t, got.Confidence >= 0 && got.Confidence <= 1, "%+v", got)
 				}
 			}
-			var read brain.Snapshot
-			require.NoError(t, read.UnmarshalBinary(p.weights()))
-			_, err := read.Wake(brain.Defaults().Temper)
-			require.NoError(t, err)
+			woken(t, p.weights())
 		}
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fxamacker/cbor/v2"
-
 	"wwn/brain/internal/dn"
 	"wwn/brain/internal/fixed"
 	"wwn/brain/internal/shared"
@@ -14,10 +12,10 @@ import (
 
 // memory is all that a brain keeps from one life to the next.
 type memory struct {
-	Kind   Kind           `cbor:"kind"`
-	Labels []string       `cbor:"labels"`
-	Shared *shared.Memory `cbor:"shared,omitempty"`
-	Fixed  *fixed.Memory  `cbor:"fixed,omitempty"`
+	Kind   Kind
+	Labels []string
+	Shared *shared.Memory
+	Fixed  *fixed.Memory
 }
 
 // Snapshot is a read-only copy of what a brain has learned. It is quick to
@@ -36,30 +34,57 @@ func (b *Brain) Snapshot() Snapshot {
 	return Snapshot{m}
 }
 
-// MarshalBinary implements [encoding.BinaryMarshaler].
-func (s Snapshot) MarshalBinary() ([]byte, error) { return cbor.Marshal(s.memory) }
-
-// UnmarshalBinary implements [encoding.BinaryUnmarshaler]. [Snapshot.Wake] checks what it has read.
-func (s *Snapshot) UnmarshalBinary(data []byte) error { return cbor.Unmarshal(data, &s.memory) }
-
 // Wake returns a brain that has learned what the snapshot holds, and attends to nothing yet.
 func (s Snapshot) Wake(t Temper) (*Brain, error) {
-	m := s.memory
-	if len(m.Labels) > MostLabels || slices.Contains(m.Labels, "") || len(slices.Compact(slices.Sorted(slices.Values(m.Labels)))) != len(m.Labels) {
-		return nil, errors.New("its names are empty, repeated or too many")
-	}
-	var y area
-	err := fmt.Errorf("it has no Y of the kind %q", m.Kind)
-	switch {
-	case m.Kind == Shared && m.Shared != nil:
-		y, err = shared.Restore(m.Shared, len(m.Labels)+1)
-	case m.Kind == Fixed && m.Fixed != nil:
-		y, err = fixed.Restore(m.Fixed, len(m.Labels)+1)
-	}
-	if err != nil {
+	b := newBrain(Shared, t, nil, shared.New())
+	if err := b.Become(s, ""); err != nil {
 		return nil, err
 	}
-	return newBrain(m.Kind, t, m.Labels, y), nil
+	return b, nil
+}
+
+// Become makes what the brain has learned that of a snapshot. An error leaves the brain as it was.
+// Attention stays on the attended thing if the snapshot knows that by the given name, and otherwise lets go.
+func (b *Brain) Become(s Snapshot, attended string) (err error) {
+	m := s.memory
+	if err := m.checkLabels(); err != nil {
+		return err
+	}
+	labels := append([]string{""}, m.Labels...)
+	tm := max(slices.Index(labels, attended), dn.None)
+	var y area
+	switch {
+	case m.Kind == Shared && m.Shared != nil:
+		same, isShared := b.y.(*shared.Y)
+		if !isShared {
+			same = shared.New()
+		}
+		y, err = same, same.Become(m.Shared, len(labels), tm)
+	case m.Kind == Fixed && m.Fixed != nil:
+		y, err = fixed.Restore(m.Fixed, len(labels))
+	default:
+		err = noY(m.Kind)
+	}
+	if err != nil {
+		return err
+	}
+	expected := b.live.emergent
+	b.kind, b.labels, b.y, b.live = m.Kind, labels, y, activity{percept: Percept{Frame: -1}}
+	if tm != dn.None && expected.TM == dn.Emergent {
+		expected.Type = tm
+		b.live.emergent, b.live.z = expected, expected
+	}
+	return nil
+}
+
+func noY(kind Kind) error { return fmt.Errorf("it has no Y of the kind %q", kind) }
+
+func (m memory) checkLabels() error {
+	distinct := slices.Compact(slices.Sorted(slices.Values(m.Labels)))
+	if len(m.Labels) > MostLabels || slices.Contains(m.Labels, "") || len(distinct) != len(m.Labels) {
+		return errors.New("its names are empty, repeated or too many")
+	}
+	return nil
 }
 
 // Labels returns the names that the snapshot holds.
@@ -88,6 +113,25 @@ func (s Snapshot) Without(label string) (Snapshot, error) {
 	return s, nil
 }
 
+// Keeping returns the snapshot without any name that is not among those given.
+func (s Snapshot) Keeping(labels []string) Snapshot {
+	for _, label := range s.Labels() {
+		if !slices.Contains(labels, label) {
+			s, _ = s.Without(label) // It is one of its own names, so it is found.
+		}
+	}
+	return s
+}
+
+// Relabelled returns the snapshot with each name changed as a function says. The new names must all differ.
+func (s Snapshot) Relabelled(newName func(string) string) Snapshot {
+	s.memory.Labels = s.Labels()
+	for i, label := range s.memory.Labels {
+		s.memory.Labels[i] = newName(label)
+	}
+	return s
+}
+
 // Renamed returns the snapshot with a TM neuron under another name.
 func (s Snapshot) Renamed(label, to string) (Snapshot, error) {
 	i, err := s.find(label)
@@ -104,10 +148,11 @@ func (s Snapshot) Renamed(label, to string) (Snapshot, error) {
 // Portrait is a picture of bottom-up weights.
 type Portrait = dn.Portrait
 
-// Portraits returns a picture for each area of a fixed brain, or for each named neuron of a shared one.
+// Portraits returns a picture for each area of a fixed brain, or for the 96 newest named neurons of a shared one.
 func (s Snapshot) Portraits() []Portrait {
+	const most = 96
 	if s.memory.Kind == Fixed {
 		return s.memory.Fixed.Portraits()
 	}
-	return s.memory.Shared.Portraits(s.memory.Labels)
+	return s.memory.Shared.Portraits(s.memory.Labels, most)
 }

@@ -18,6 +18,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"wwn/agent/store"
+	"wwn/brain"
 	"wwn/internal/bench"
 	"wwn/internal/sim"
 	"wwn/scene"
@@ -114,15 +116,24 @@ func (p *process) residentMB(b *testing.B) float64 {
 	return kB / 1000
 }
 
+// saveBrain returns the path of a new file that holds a memory.
+func saveBrain(t testing.TB, m *store.Memory) string {
+	path := filepath.Join(t.TempDir(), "brain")
+	file, _, err := store.Open(path, brain.Defaults())
+	require.NoError(t, err)
+	defer file.Close()
+	_, err = file.Save(m.Snapshot())
+	require.NoError(t, err)
+	return path
+}
+
 // BenchmarkRunningRobot has twelve names, and a camera of 640 x 480 that shows one of them for two seconds and then nothing for one.
 func BenchmarkRunningRobot(b *testing.B) {
 	studio, err := bench.NewStudio(640, 480, 1)
 	require.NoError(b, err)
 	_, err = studio.Run(b.Context(), 12, nil)
 	require.NoError(b, err)
-	saved, err := studio.Memory.Snapshot().Export()
-	require.NoError(b, err)
-	brain, video, stocked := write(b, "brain", string(saved)), filepath.Join(b.TempDir(), "camera.y4m"), *room
+	brain, video, stocked := saveBrain(b, studio.Memory), filepath.Join(b.TempDir(), "camera.y4m"), *room
 	recording, err := sensors.Record(b.Context(), video, sim.Rate)
 	require.NoError(b, err)
 	stocked.Stock(sim.NewToy(3))

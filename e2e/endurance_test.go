@@ -96,17 +96,16 @@ func TestSoakEndurance(t *testing.T) {
 	rig := &rickety{Rig: sim.NewRig(room, sim.Usual(192, 144), sim.Unpaced), t: t, every: needs.Size[int64](700, 5000), steered: make(chan struct{}, 1)}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	own, err := broker.Serve(listener, "robot", func(string) protocol.Role { return protocol.Owner })
-	require.NoError(t, err)
-	defer own.Close()
-	teacherLink, err := link.New(link.Terms{Broker: own.Robot, ID: "robot", Pictures: true, OwnerCommands: true, HomeAssistant: true})
-	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "brain")
 	file, memory, err := store.Open(path, brain.Defaults())
 	require.NoError(t, err)
 	defer file.Close()
+	terms := link.Terms{ID: "robot", HomeAssistant: true, Receive: file.Shelf().Receive}
+	own, teacherLink, err := broker.ServeRobot(listener, func(string) protocol.Role { return protocol.Owner }, terms)
+	require.NoError(t, err)
+	defer own.Close()
 	head := effectors.NewHead(effectors.Defaults(), rig)
-	robot := &agent.Robot{Agent: agent.New(memory, gaze.New(head, rig.clock), agent.KeepFrames), Camera: sensors.NewCamera(rig), Head: head, Link: teacherLink, File: file, Birth: brain.Defaults()}
+	robot := &agent.Robot{Agent: agent.New(memory, gaze.New(head, rig.clock), agent.KeepFrames), Camera: sensors.NewCamera(rig), Head: head, Link: teacherLink, File: file, Shelf: file.Shelf(), Birth: brain.Defaults()}
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() { stopped <- robot.Run(ctx) }()
@@ -123,16 +122,12 @@ func TestSoakEndurance(t *testing.T) {
 	defer w.Close()
 	eventually(t, "a sight", func() bool { return newest.Load() != nil })
 
-	// A brain grows with its lessons, up to its limits. To see only what leaks, it is first swapped for an empty one, and so is the one set aside.
+	// A brain grows with its lessons, up to its limits. To see only what leaks, it is first swapped for an empty one.
 	emptied := func() usage {
 		t.Logf("%+v with its brain", measure())
 		ask := func(verb string) error { _, err := w.Ask(ctx, protocol.Message{Verb: verb}); return err }
 		require.NoError(t, ask("new"))
-		eventually(t, "a lesson", func() bool {
-			_, err := w.Teach(ctx, protocol.Lesson{Label: "wall", Box: &scene.Box{X: 0.2, Y: 0.2, W: 0.6, H: 0.6}})
-			return err == nil
-		})
-		require.NoError(t, errors.Join(ask("new"), ask("thumbnails")))
+		require.NoError(t, ask("thumbnails"))
 		return measure()
 	}
 	var early usage

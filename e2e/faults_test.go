@@ -193,8 +193,7 @@ func TestBadLessonsAndPicturesLeaveTheBrainUnharmed(t *testing.T) {
 	w.next()
 	owl, _ := json.Marshal(c.boxes[5])
 	w.must("lesson", fmt.Sprintf(`{"label":"owl","box":%s}`, owl))
-	before, err := w.Download(t.Context())
-	require.NoError(t, err)
+	before := w.download()
 
 	refusals := make(chan string, 4096)
 	raw := rawClient(t, r.as(protocol.Owner), func(payload string) { refusals <- payload })
@@ -233,9 +232,7 @@ func TestBadLessonsAndPicturesLeaveTheBrainUnharmed(t *testing.T) {
 	}
 	eventually(t, "the flood to be turned away", func() bool { return len(refusals) > 0 && strings.Contains(<-refusals, "busy") })
 	eventually(t, "the owl", func() bool { return w.next().Label == "owl" })
-	after, err := w.Download(t.Context())
-	require.NoError(t, err)
-	require.Equal(t, before, after)
+	require.Equal(t, before, w.download())
 
 	w.must("lesson", `{"label":"edge","box":[-0.1,0.1,0.3,0.3]}`) // partly outside is fine
 }

@@ -158,46 +158,6 @@ func TestTheOwnerManagesHeadAndTemper(t *testing.T) {
 	})
 }
 
-func TestTheOwnerManagesTheBrain(t *testing.T) {
-	onBothBrokers(t, func(t *testing.T, s site) {
-		w := dial(t, s.as(protocol.Owner), "robot")
-		knows := func(labels ...string) { require.Equal(t, append([]string{}, labels...), w.state.Load().Labels) }
-		upload := func(verb string, file []byte) error {
-			_, err := w.Ask(t.Context(), protocol.Message{Verb: verb, File: file})
-			return err
-		}
-		w.teach("fish", "fish")
-		fish, err := w.Download(t.Context())
-		require.NoError(t, err)
-		w.must("new", "")
-		w.must("new", "")
-		w.must("restore", "")
-		knows("fish")
-		w.must("new", "")
-		knows()
-		w.teach("owl", "owl")
-		require.NoError(t, upload("merge", fish))
-		require.NoError(t, upload("merge", fish))
-		knows("owl", "fish")
-		w.must("lesson", `{"say":"look-for","label":"fish"}`)
-		w.onTarget("fish", "fish")
-		w.must("restore", "")
-		knows("owl")
-		require.ErrorContains(t, upload("replace", fish[:len(fish)-9]), "damaged")
-		require.ErrorContains(t, upload("merge", []byte("a letter")), "not a brain file")
-		knows("owl")
-		require.NoError(t, upload("replace", fish))
-		knows("fish")
-		w.must("new", "")
-		w.must("restore", "")
-		knows("owl")
-		w.must("new", "")
-		w.must("forget", `{"label":"owl"}`)
-		w.must("restore", "")
-		knows()
-	})
-}
-
 func TestHomeAssistantIsToldAgainWhenItRestarts(t *testing.T) {
 	onBothBrokers(t, func(t *testing.T, s site) {
 		const goal, follow = "homeassistant/select/wwn_robot/goal/config", "homeassistant/switch/wwn_robot/follow/config"

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"bytes"
+	"io"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -87,6 +89,24 @@ func (w *teacher) must(verb, body string) protocol.Response {
 	r, err := w.ask(verb, body)
 	require.NoError(w.t, err)
 	return r
+}
+
+func (w *teacher) download() []byte {
+	w.t.Helper()
+	var file bytes.Buffer
+	require.NoError(w.t, w.Download(w.t.Context(), func(int64) io.Writer { return &file }))
+	return file.Bytes()
+}
+
+func (w *teacher) upload(verb string, file []byte) error {
+	_, err := w.Upload(w.t.Context(), verb, bytes.NewReader(file), int64(len(file)))
+	return err
+}
+
+// knows checks the names in the robot's state, which arrives before any response that it led to.
+func (w *teacher) knows(labels ...string) {
+	w.t.Helper()
+	require.Equal(w.t, append([]string{}, labels...), w.state.Load().Labels)
 }
 
 func (w *teacher) until(what string, wanted func(*protocol.State) bool) {

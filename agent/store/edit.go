@@ -1,79 +1,46 @@
 package store
 
-import (
-	"fmt"
-	"slices"
+import "slices"
 
-	"wwn/brain"
-)
-
-// wake returns a memory that holds what the snapshot does.
-func (s Snapshot) wake(t brain.Temper) (Memory, error) {
-	b, err := s.network.Wake(t)
-	return Memory{Brain: b, Album: Album{pages: slices.Clone(s.album.pages)}, previous: s.previous}, err
-}
-
-// Become makes the memory what a snapshot holds. The brain keeps its temper.
-func (m *Memory) Become(s Snapshot) error {
-	woken, err := s.wake(m.Brain.Temper())
-	if err == nil {
-		*m = woken
+// Without returns the snapshot with a name gone: its neurons and its photos, also from the brains that are set aside.
+func (s Snapshot) Without(label string) (Snapshot, error) {
+	network, unknown := s.network.Without(label)
+	if unknown != nil && !slices.Contains(s.setAside.Labels(), label) {
+		return s, unknown
 	}
-	return err
+	s.network, s.setAside = network, s.setAside.forgetting(label)
+	s.album = s.album.without(func(each string) bool { return each == label })
+	return s, nil
 }
 
-// Previous returns the brain that was set aside when this one took its place, if any.
-func (m *Memory) Previous() *Snapshot { return m.previous }
-
-// After returns the snapshot with another set aside in it, in place of any that was.
-func (s Snapshot) After(previous Snapshot) Snapshot {
-	previous.previous = nil
-	s.previous = &previous
-	return s
-}
-
-// Without returns the snapshot with a name gone: its neurons and its photos, and those of the brain set aside.
-func (s Snapshot) Without(label string) (_ Snapshot, err error) {
-	s.album.pages = slices.DeleteFunc(slices.Clone(s.album.pages), func(p page) bool { return p.Label == label })
-	s.network, err = s.network.Without(label)
-	if s.previous != nil {
-		if previous, unknown := s.previous.Without(label); unknown == nil { // it is enough that either knows it
-			s.previous, err = &previous, nil
-		}
-	}
-	return s, err
-}
-
-// Renamed returns the snapshot with a name changed, also in the brain set
-// aside, so that forgetting the new name reaches the same thing there.
+// Renamed returns the snapshot with a name changed, also in the brains that are
+// set aside, so that forgetting the new name reaches the same thing there.
 func (s Snapshot) Renamed(label, to string) (_ Snapshot, err error) {
 	if s.network, err = s.network.Renamed(label, to); err != nil {
 		return s, err
 	}
-	if s.previous != nil {
-		if previous, err := s.previous.Renamed(label, to); err == nil {
-			s.previous = &previous
-		} else if slices.Contains(s.previous.network.Labels(), label) {
-			return s, fmt.Errorf("the brain that was set aside has both %q and %q: choose another name", label, to)
-		}
+	if s.setAside, err = s.setAside.renaming(label, to); err != nil {
+		return s, err
 	}
-	s.album.pages = slices.Clone(s.album.pages)
-	for i := range s.album.pages {
-		if p := &s.album.pages[i]; p.Label == label {
-			p.Label = to
-		}
-	}
+	s.album = s.album.relabelled(map[string]string{label: to})
 	return s, nil
 }
 
-// Labels returns the names in the network, and then the label of each photo.
-func (s Snapshot) Labels() []string {
-	labels := s.network.Labels()
-	for _, p := range s.album.pages {
-		labels = append(labels, p.Label)
-	}
-	return labels
+// Clone returns an album that later lessons do not change. The two share their pictures.
+func (a Album) Clone() Album { return Album{pages: slices.Clone(a.pages)} }
+
+// without returns the album without the photos of some labels.
+func (a Album) without(gone func(label string) bool) Album {
+	return Album{pages: slices.DeleteFunc(slices.Clone(a.pages), func(p page) bool { return gone(p.Label) })}
 }
 
-// Portraits returns pictures of the network's weights.
-func (s Snapshot) Portraits() []brain.Portrait { return s.network.Portraits() }
+// relabelled returns the album with some labels changed.
+func (a Album) relabelled(newNames map[string]string) Album {
+	a = a.Clone()
+	for i, p := range a.pages {
+		if to, changes := newNames[p.Label]; changes {
+			a.pages[i].Label = to
+		}
+	}
+	return a
+}

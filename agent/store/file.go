@@ -13,6 +13,7 @@ import (
 
 	"wwn/brain"
 	"wwn/internal/atomicfile"
+	"wwn/internal/cborstream"
 )
 
 // backup returns where the save before the last is.
@@ -39,29 +40,40 @@ func resolve(path string) string {
 	return path
 }
 
-func readOne(path string, s brain.Settings) (*Memory, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() || info.Size() > largestFile {
-		return nil, ErrForeign
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return decode(data, s)
+// opened is a memory that has been read from a file.
+type opened struct {
+	*Memory
+	// withPrevious is the file's path if it has a second brain inside it, as an earlier release wrote them.
+	withPrevious string
+}
+
+func readOne(path string, s brain.Settings) (o opened, err error) {
+	err = withContents(path, func(c Contents) error {
+		if o.Memory, err = c.Wake(s.Temper); err != nil {
+			return err
+		}
+		if c.fields[keyPrevious] != nil {
+			o.withPrevious = path
+		}
+		return damaged(errors.Join(cborstream.DecodeAll(c.fields[keySetAside], &o.SetAside.Brains), cborstream.Decode(c.fields[keyMark], &o.Resumed)))
+	})
+	return o, err
 }
 
 // Read returns the memory in a file, or a newborn one if there is no such file.
 // If the file is damaged it returns the save before, whose Damage says so.
 func Read(path string, s brain.Settings) (*Memory, error) {
-	path = resolve(path)
+	o, err := read(resolve(path), s)
+	return o.Memory, err
+}
+
+func read(path string, s brain.Settings) (opened, error) {
 	m, err := readOne(path, s)
 	if errors.Is(err, fs.ErrNotExist) {
 		// A save that was cut short between its two renames has left a whole draft.
 		if m, err = readOne(atomicfile.Draft(path), s); errors.Is(err, fs.ErrNotExist) || err != nil && !exists(backup(path)) {
-			return Newborn(s)
+			newborn, err := Newborn(s)
+			return opened{Memory: newborn}, err
 		}
 	}
 	if errors.Is(err, ErrDamaged) || errors.Is(err, ErrForeign) || errors.Is(err, syscall.EIO) {
@@ -71,7 +83,7 @@ func Read(path string, s brain.Settings) (*Memory, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("brain %s: %w (the file was left as it is; name another with --brain to start afresh)", path, err)
+		return opened{}, fmt.Errorf("brain %s: %w (the file was left as it is; name another with --brain to start afresh)", path, err)
 	}
 	return m, nil
 }
@@ -84,6 +96,9 @@ type File struct {
 	lock   *flock.Flock
 	old    string   // where the next save puts the file that is there
 	labels []string // in that file
+	shelf  *Shelf
+	// withPrevious is a file whose second brain has yet to be copied to the shelf. Nothing is saved until it has been.
+	withPrevious string
 }
 
 // Open claims a brain file, making its folder if need be, and reads it as Read does.
@@ -95,15 +110,21 @@ func Open(path string, s brain.Settings) (*File, *Memory, error) {
 func open(disk atomicfile.Disk, path string, s brain.Settings) (*File, *Memory, error) {
 	path = resolve(path)
 	f := &File{path: path, disk: disk, lock: flock.New(path + ".lock"), old: backup(path)}
+	f.shelf = &Shelf{folder: path + ".set-aside", disk: disk}
 	if err := f.claim(); err != nil && !errors.Is(err, syscall.EROFS) && !errors.Is(err, syscall.ENOSPC) {
 		return nil, nil, err
 	}
-	m, err := Read(path, s)
+	o, err := read(path, s)
 	if err != nil {
 		_, _ = f.Close(), os.Remove(f.lock.Path()) // it may not be a brain at all, so leave nothing beside it
 		return nil, nil, err
 	}
-	switch f.labels = m.Snapshot().allLabels(); {
+	m := o.Memory
+	f.withPrevious = o.withPrevious
+	_ = f.shelvePrevious() // Each save tries again, and reports a failure.
+	m.SetAside = f.shelf.takeStock(m.SetAside.Brains)
+	f.labels = m.Snapshot().allLabels()
+	switch {
 	case !exists(path) && !exists(atomicfile.Draft(path)) && disk.Rename(backup(path), path+".deleted") == nil:
 		// Whoever deleted it may have meant to, but the next saves must not write over the only copy.
 		m.Damage = fmt.Errorf("%s is missing, so the brain is a new one. An earlier save is kept as %s.deleted", path, filepath.Base(path))
@@ -112,10 +133,26 @@ func open(disk atomicfile.Disk, path string, s brain.Settings) (*File, *Memory, 
 			f.old = fmt.Sprintf("%s.damaged-%d", path, n)
 		}
 		m.Damage = fmt.Errorf("%w. The damaged file is kept as %s", m.Damage, filepath.Base(f.old))
-		_, _ = f.Save(m.Snapshot()) // if this fails, the next save moves it
+		_, _ = f.Save(m.Snapshot().Marked(m.Resumed)) // if this fails, the next save moves it
 	}
+	_ = f.shelf.Tidy(m.Snapshot()) // A power cut may have interrupted it. Each save tries again.
 	return f, m, nil
 }
+
+func (f *File) shelvePrevious() error {
+	if f.withPrevious == "" {
+		return nil
+	}
+	err := f.shelf.shelvePrevious(f.withPrevious)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	f.withPrevious = ""
+	return nil
+}
+
+// Shelf returns where the brains that are set aside from this one lie.
+func (f *File) Shelf() *Shelf { return f.shelf }
 
 func (f *File) claim() error {
 	claimed, err := false, os.MkdirAll(filepath.Dir(f.path), 0o700)
@@ -136,41 +173,46 @@ func (f *File) Gone() bool { return !exists(f.path) }
 // Close gives up the claim.
 func (f *File) Close() error { return f.lock.Close() }
 
-// Save replaces the file, and returns its size. Whenever the power fails, Read finds the old memory or the new one.
-func (f *File) Save(s Snapshot) (int, error) {
-	data, err := s.encode()
+// Save replaces the file, tidies the shelf, and returns the file's size.
+// Whenever the power fails, Read finds the old memory or the new one.
+func (f *File) Save(s Snapshot) (int64, error) {
+	content, err := s.encode()
 	if err == nil {
-		err = f.claim()
-	}
-	if exists(f.old) { // a save that failed late has moved the damaged file already
-		f.old = backup(f.path)
-	}
-	if draft := atomicfile.Draft(f.path); err == nil && !exists(f.path) && exists(draft) { // it may be the only copy, and is about to be written over
-		if _, unusable := readOne(draft, brain.Defaults()); unusable == nil {
-			err = errors.Join(f.disk.Rename(draft, f.path), f.disk.Sync(filepath.Dir(f.path)))
-		}
-	}
-	if err == nil {
-		err = atomicfile.Replace(f.disk, f.path, data, f.old)
+		err = f.replace(content)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("the brain could not be saved: %w", err)
 	}
+	// The backup must not keep the pictures of what is forgotten, nor list a brain that is about to be deleted.
 	labels := s.allLabels()
-	if slices.ContainsFunc(f.labels, func(l string) bool { return !slices.Contains(labels, l) }) {
-		// The pictures of what is forgotten must not stay in the backup.
-		if err := atomicfile.Replace(f.disk, backup(f.path), data, ""); err != nil {
+	hasForgotten := slices.ContainsFunc(f.labels, func(l string) bool { return !slices.Contains(labels, l) })
+	willDelete := slices.ContainsFunc(s.setAside.dropped, func(file string) bool { return exists(f.shelf.path(file)) })
+	if hasForgotten || willDelete {
+		if err := atomicfile.Replace(f.disk, backup(f.path), content, ""); err != nil {
 			return 0, fmt.Errorf("what was forgotten could not be erased from %s: %w", backup(f.path), err)
 		}
 	}
 	f.old, f.labels = backup(f.path), labels
-	return len(data), nil
+	return content.Size(), f.shelf.Tidy(s)
 }
 
-// allLabels returns the names in the brain, and in the one set aside.
-func (s Snapshot) allLabels() []string {
-	if s.previous != nil {
-		return append(s.network.Labels(), s.previous.network.Labels()...)
+// replace writes the file, and keeps the one that was there.
+func (f *File) replace(content Sealed) error {
+	if err := f.claim(); err != nil {
+		return err
 	}
-	return s.network.Labels()
+	if err := f.shelvePrevious(); err != nil {
+		return err
+	}
+	if exists(f.old) { // A save that failed late has moved the damaged file already.
+		f.old = backup(f.path)
+	}
+	// A whole draft may be the only copy, and is about to be written over.
+	draft := atomicfile.Draft(f.path)
+	if !exists(f.path) && withContents(draft, func(Contents) error { return nil }) == nil {
+		if err := errors.Join(f.disk.Rename(draft, f.path), f.disk.Sync(filepath.Dir(f.path))); err != nil {
+			return err
+		}
+	}
+	return atomicfile.Replace(f.disk, f.path, content, f.old)
 }

@@ -1,4 +1,5 @@
 // Package store keeps a brain and its album in a file. docs/brain-file.md describes the format.
+// No file is ever whole in memory: each is read and written one neuron or photo at a time.
 package store
 
 import (
@@ -6,17 +7,17 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash"
 	"hash/crc32"
-	"slices"
-
-	"github.com/fxamacker/cbor/v2"
-
-	"wwn/brain"
+	"io"
+	"os"
 )
 
 const (
 	magic   = "WWNBRAIN"
 	version = 1
+	// headSize is the size of the magic and the header.
+	headSize = len(magic) + 16
 	// largestFile is several times the size of a full brain with a full album.
 	largestFile = 1 << 30
 )
@@ -28,138 +29,119 @@ var (
 	ErrNewer   = errors.New("it was written by a newer wwn")
 )
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
 // header follows the magic, in little-endian order. It is the same in every version.
 type header struct {
 	Version  uint32
-	Checksum uint32 // CRC-32C
-	Length   uint64 // of the body
+	Checksum uint32 // The CRC-32C of the version and the body.
+	Length   uint64 // The size of the body.
 }
 
-type body struct {
-	contents
-	Previous  *contents `cbor:"previous,omitempty"`
-	Untouched bool      `cbor:"untouched,omitempty"`
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// newChecksum returns a checksum that is ready for a body.
+// It covers the version too, so that damage there is not taken for a newer format.
+func newChecksum(version uint32) hash.Hash32 {
+	sum := crc32.New(castagnoli)
+	_ = binary.Write(sum, binary.LittleEndian, version) // A hash never fails.
+	return sum
 }
 
-type contents struct {
-	Network brain.Snapshot `cbor:"network"`
-	Album   []Photo        `cbor:"album"`
+// Sealed is a brain file that has been measured and is ready to be written, any number of times.
+type Sealed struct {
+	header header
+	body   io.WriterTo
 }
 
-// Memory is all that a brain file holds.
-type Memory struct {
-	Brain *brain.Brain
-	Album Album
-	// Damage is why the memory is not that of the last save, if it is not.
-	Damage error
-	// Untouched is set while the brain is just as it was uploaded. Become clears it.
-	Untouched bool
-	previous  *Snapshot
+// seal measures a body, and returns the file that holds it.
+func seal(version uint32, body io.WriterTo) (Sealed, error) {
+	sum := newChecksum(version)
+	length, err := body.WriteTo(sum)
+	return Sealed{header{version, sum.Sum32(), uint64(length)}, body}, err
 }
 
-// Newborn returns the memory of a robot that has learned nothing.
-func Newborn(s brain.Settings) (*Memory, error) {
-	b, err := brain.New(s)
-	return &Memory{Brain: b}, err
-}
+// Size returns the file's size in bytes.
+func (s Sealed) Size() int64 { return int64(headSize) + int64(s.header.Length) }
 
-// Snapshot is a memory at one moment. It is quick to take, and any goroutine may save it.
-type Snapshot struct {
-	network   brain.Snapshot
-	album     Album
-	previous  *Snapshot
-	untouched bool
-}
-
-// Snapshot returns the memory as it is now.
-func (m *Memory) Snapshot() Snapshot {
-	return Snapshot{m.Brain.Snapshot(), Album{pages: slices.Clone(m.Album.pages)}, m.previous, m.Untouched}
-}
-
-// Export returns the snapshot as a file, without the brain that was set aside.
-func (s Snapshot) Export() ([]byte, error) {
-	s.previous, s.untouched = nil, false
-	return s.encode()
-}
-
-func (s Snapshot) encode() ([]byte, error) {
-	b := body{contents: contents{s.network, s.album.Photos()}, Untouched: s.untouched}
-	if s.previous != nil {
-		b.Previous = &contents{s.previous.network, s.previous.album.Photos()}
+// WriteTo implements [io.WriterTo].
+func (s Sealed) WriteTo(w io.Writer) (int64, error) {
+	head, _ := binary.Append([]byte(magic), binary.LittleEndian, s.header) // It has a fixed size, so this cannot fail.
+	if n, err := w.Write(head); err != nil {
+		return int64(n), err
 	}
-	data, err := cbor.Marshal(b)
+	n, err := s.body.WriteTo(w)
+	return int64(headSize) + n, err
+}
+
+// readHeader checks the first bytes of a file of the given size.
+func readHeader(first []byte, size int64) (h header, err error) {
+	rest, isBrain := bytes.CutPrefix(first, []byte(magic))
+	if !isBrain || size > largestFile {
+		return h, ErrForeign
+	}
+	if _, err := binary.Decode(rest, binary.LittleEndian, &h); err != nil {
+		return h, fmt.Errorf("%w: its header is cut short", ErrDamaged)
+	}
+	if content := size - int64(headSize); h.Length != uint64(content) {
+		return h, fmt.Errorf("%w: it has %d bytes of content, and should have %d", ErrDamaged, content, h.Length)
+	}
+	return h, nil
+}
+
+// bodyOf returns a file's header and body. It reads only the header.
+func bodyOf(file *io.SectionReader) (header, *io.SectionReader, error) {
+	first := make([]byte, headSize)
+	n, err := file.ReadAt(first, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return header{}, nil, err
+	}
+	h, err := readHeader(first[:n], file.Size())
+	return h, io.NewSectionReader(file, int64(headSize), int64(h.Length)), err
+}
+
+// unseal returns a file's body, once its checksum and version have been checked.
+func unseal(file *io.SectionReader) (*io.SectionReader, error) {
+	h, body, err := bodyOf(file)
 	if err != nil {
 		return nil, err
 	}
-	return seal(version, data), nil
-}
-
-// seal returns the file of a body.
-func seal(version uint32, body []byte) []byte {
-	head, _ := binary.Append([]byte(magic), binary.LittleEndian, header{version, checksum(version, body), uint64(len(body))}) // it has a fixed size
-	return append(head, body...)
-}
-
-// checksum covers the version too, so that damage there is not taken for a newer format.
-func checksum(version uint32, body []byte) uint32 {
-	return crc32.Update(crc32.Checksum(binary.LittleEndian.AppendUint32(nil, version), castagnoli), castagnoli, body)
-}
-
-// Import reads a file's bytes.
-func Import(data []byte) (Snapshot, error) {
-	m, err := decode(data, brain.Defaults())
-	if err != nil {
-		return Snapshot{}, err
+	sum := newChecksum(h.Version)
+	if _, err := (verbatim{body}).WriteTo(sum); err != nil {
+		return nil, err
 	}
-	return m.Snapshot(), nil
-}
-
-func decode(data []byte, s brain.Settings) (*Memory, error) {
-	data, ok := bytes.CutPrefix(data, []byte(magic))
-	if !ok {
-		return nil, ErrForeign
-	}
-	var h header
-	n, err := binary.Decode(data, binary.LittleEndian, &h)
-	switch data = data[n:]; {
-	case err != nil:
-		return nil, fmt.Errorf("%w: its header is cut short", ErrDamaged)
-	case h.Length != uint64(len(data)):
-		return nil, fmt.Errorf("%w: it has %d bytes of content, and should have %d", ErrDamaged, len(data), h.Length)
-	case h.Version == 0 || h.Checksum != checksum(h.Version, data):
+	switch {
+	case h.Version == 0 || h.Checksum != sum.Sum32():
 		return nil, fmt.Errorf("%w: its checksum does not match", ErrDamaged)
 	case h.Version > version:
 		return nil, fmt.Errorf("%w, in format %d, and this one reads up to %d: upgrade wwn", ErrNewer, h.Version, version)
 	}
-	var b body
-	var m *Memory
-	if err = cbor.Unmarshal(data, &b); err == nil {
-		m, err = b.wake(s.Temper)
-	}
-	if err == nil && b.Previous != nil {
-		var previous *Memory
-		if previous, err = b.Previous.wake(s.Temper); err == nil {
-			m.previous = new(previous.Snapshot())
-		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
-	}
-	m.Untouched = b.Untouched
-	return m, nil
+	return body, nil
 }
 
-func (c contents) wake(t brain.Temper) (m *Memory, err error) {
-	m = &Memory{}
-	count := map[string]int{}
-	for _, photo := range c.Album {
-		if count[photo.Label]++; count[photo.Label] > photosEach || len(count) > brain.MostLabels+1 {
-			return nil, errors.New("its album has too many photos")
-		}
-		m.Album.pages = append(m.Album.pages, page{Photo: photo})
+// verbatim is a part of a file, which can be copied any number of times.
+type verbatim struct{ part *io.SectionReader }
+
+// WriteTo implements [io.WriterTo].
+func (v verbatim) WriteTo(w io.Writer) (int64, error) {
+	return io.Copy(w, io.NewSectionReader(v.part, 0, v.part.Size()))
+}
+
+// withFile opens a file for as long as a function uses it.
+func withFile(path string, use func(*io.SectionReader) error) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
 	}
-	m.Brain, err = c.Network.Wake(t)
-	return m, err
+	if !info.Mode().IsRegular() {
+		return ErrForeign
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	// A save may have replaced the file since it was looked at.
+	if info, err = file.Stat(); err != nil {
+		return err
+	}
+	return use(io.NewSectionReader(file, 0, info.Size()))
 }

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"bytes"
 	"os"
+	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -29,14 +31,44 @@ func TestEveryReleasedFormatOpensAndSees(t *testing.T) {
 	}
 }
 
+func TestAReleasedFileIsWrittenAgainByteForByte(t *testing.T) {
+	for _, name := range []string{"testdata/v1-shared.brain", "testdata/v1-fixed.brain"} {
+		m, err := Read(name, brain.Defaults())
+		require.NoError(t, err)
+		require.True(t, bytes.Equal(contentOf(t, name), encoded(m)), name)
+	}
+}
+
+func TestTheSecondBrainInAReleasedFileIsSetAsideOnce(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "brain")
+	require.NoError(t, os.WriteFile(path, contentOf(t, "testdata/v1-with-previous.brain"), 0o600))
+	for boot := range 3 {
+		file, m, err := Open(path, brain.Defaults())
+		require.NoError(t, err)
+		require.Equal(t, []string{"kite"}, m.Brain.Labels())
+		require.Len(t, m.SetAside.Brains, 1)
+		back, err := file.Shelf().Wake(m.SetAside.Brains[0], brain.Defaults().Temper)
+		require.NoError(t, err)
+		require.Equal(t, []string{"ball"}, back.Brain.Labels())
+		require.NotEmpty(t, back.Album.Photos())
+		if boot > 0 { // The first boot ends before anything is saved.
+			save(t, file, m.Snapshot())
+		}
+		require.NoError(t, file.Close())
+	}
+}
+
+func contentOf(t testing.TB, path string) []byte {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return data
+}
+
 // FuzzBrainFile changes a file's body and mends its checksum, so that the damage gets past that. What opens must be safe to use.
 func FuzzBrainFile(f *testing.F) {
-	const head = len(magic) + 16
 	var originals [][]byte
 	for _, name := range []string{"testdata/v1-shared.brain", "testdata/v1-fixed.brain"} {
-		data, err := os.ReadFile(name)
-		require.NoError(f, err)
-		originals = append(originals, data[head:])
+		originals = append(originals, contentOf(f, name)[headSize:])
 	}
 	sound, err := Read("testdata/v1-shared.brain", brain.Defaults())
 	require.NoError(f, err)
@@ -49,19 +81,21 @@ func FuzzBrainFile(f *testing.F) {
 		body := append([]byte{}, originals[int(which)%len(originals)]...)
 		keys := keys[int(which)%len(originals)]
 		copy(body[min(max(keys[int(key)%len(keys)]+int(after), 0), len(body)):], patch)
-		s, err := Import(seal(version, body))
+		file, err := Check(section(sealed(version, body)))
 		if err != nil {
 			return
 		}
-		m, err := s.wake(brain.Defaults().Temper)
-		require.NoError(t, err)
+		m, err := file.Wake(brain.Defaults().Temper)
+		if err != nil {
+			return
+		}
 		for range 2 {
 			_, _ = m.Brain.See(brain.Input{Frame: frame})
 		}
 		m.Brain.Inspect(frame)
-		s.Portraits()
-		s.Thumbnails(func(string, []byte) {})
-		_, _ = s.Merged(s)
+		m.Brain.Snapshot().Portraits()
+		m.Album.Thumbnails("", photosEach, func(string, []byte) {})
+		_ = m.Merge(file)
 		require.NoError(t, errOf(m.Snapshot().Export()))
 	})
 }

@@ -3,10 +3,13 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -24,19 +27,27 @@ type flaky struct {
 	steps   int
 	names   map[string]*content // as they are
 	synced  map[string]*content // as of the folder's last sync
-	pending []func(map[string]*content)
+	pending []nameChange
+	folder  string
+}
+
+// nameChange is a change to a folder's names, which lasts once that folder is synced.
+type nameChange struct {
+	folder string
+	apply  func(map[string]*content)
 }
 
 type content struct{ written, synced []byte }
 
 func newFlaky(t *testing.T, folder string, steps int) *flaky {
-	d := &flaky{steps: steps, names: map[string]*content{}}
-	files, _ := filepath.Glob(filepath.Join(folder, "*"))
-	for _, path := range files {
-		data, err := os.ReadFile(path)
-		require.NoError(t, err)
-		d.names[path] = &content{data, data}
-	}
+	d := &flaky{steps: steps, names: map[string]*content{}, folder: folder}
+	require.NoError(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			data := contentOf(t, path)
+			d.names[path] = &content{data, data}
+		}
+		return err
+	}))
 	d.synced = maps.Clone(d.names)
 	return d
 }
@@ -52,15 +63,16 @@ func (d *flaky) step(do func() error, fake func()) error {
 	return err
 }
 
-func (d *flaky) rename(change func(map[string]*content)) {
+func (d *flaky) rename(path string, change func(map[string]*content)) {
 	change(d.names)
-	d.pending = append(d.pending, change)
+	d.pending = append(d.pending, nameChange{filepath.Dir(path), change})
 }
 
-func (d *flaky) Write(path string, data []byte) error {
-	return d.step(func() error { return d.OS.Write(path, data) }, func() {
+func (d *flaky) Write(path string, what io.WriterTo) error {
+	return d.step(func() error { return d.OS.Write(path, what) }, func() {
+		data, _ := os.ReadFile(path)
 		if c := (&content{}); d.names[path] == nil {
-			d.rename(func(names map[string]*content) { names[path] = c })
+			d.rename(path, func(names map[string]*content) { names[path] = c })
 		}
 		d.names[path].written, d.names[path].synced = data, nil
 	})
@@ -70,16 +82,20 @@ func (d *flaky) Sync(path string) error {
 	return d.step(func() error { return nil }, func() {
 		if c := d.names[path]; c != nil {
 			c.synced = c.written
-		} else {
-			d.synced, d.pending = maps.Clone(d.names), nil
 		}
+		d.pending = slices.DeleteFunc(d.pending, func(change nameChange) bool {
+			if change.folder == path {
+				change.apply(d.synced)
+			}
+			return change.folder == path
+		})
 	})
 }
 
 func (d *flaky) Rename(from, to string) error {
 	return d.step(func() error { return d.OS.Rename(from, to) }, func() {
 		c := d.names[from]
-		d.rename(func(names map[string]*content) {
+		d.rename(to, func(names map[string]*content) {
 			if names[to] = c; names[from] == c {
 				delete(names, from)
 			}
@@ -88,7 +104,7 @@ func (d *flaky) Rename(from, to string) error {
 }
 
 func (d *flaky) Remove(path string) error {
-	return d.step(func() error { return d.OS.Remove(path) }, func() { d.rename(func(names map[string]*content) { delete(names, path) }) })
+	return d.step(func() error { return d.OS.Remove(path) }, func() { d.rename(path, func(names map[string]*content) { delete(names, path) }) })
 }
 
 // aftermaths returns a folder for each way that the disk could be found: with any
@@ -98,7 +114,7 @@ func (d *flaky) aftermaths(t *testing.T) (folders []string) {
 		names, folder := maps.Clone(d.synced), t.TempDir()
 		for i, change := range d.pending {
 			if choice>>i&1 == 1 {
-				change(names)
+				change.apply(names)
 			}
 		}
 		for path, c := range names {
@@ -106,7 +122,8 @@ func (d *flaky) aftermaths(t *testing.T) (folders []string) {
 			if data == nil {
 				data = c.written[:len(c.written)/2]
 			}
-			require.NoError(t, os.WriteFile(filepath.Join(folder, filepath.Base(path)), data, 0o600))
+			copied := folder + strings.TrimPrefix(path, d.folder)
+			require.NoError(t, errors.Join(os.MkdirAll(filepath.Dir(copied), 0o700), os.WriteFile(copied, data, 0o600)))
 		}
 		folders = append(folders, folder)
 	}

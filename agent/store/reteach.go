@@ -50,15 +50,15 @@ func (p Photo) frame() (*scene.Frame, error) {
 // mostRepeats bounds the time that a photo takes to teach again.
 const mostRepeats = 11
 
-// Merged returns the snapshot after it has been taught every photo in another's album.
-// If it would have to leave out a name, it returns an error.
-func (s Snapshot) Merged(other Snapshot) (Snapshot, error) {
-	m, err := s.wake(brain.Defaults().Temper)
+// Merge teaches the memory every photo in the album of another brain.
+// If it has had to leave out a name it returns an error, and the memory is then only partly taught.
+func (m *Memory) Merge(other Contents) error {
+	album, err := other.Album()
 	if err != nil {
-		return s, err
+		return err
 	}
 	taught, refused := map[string]bool{}, map[string]error{}
-	for i, photo := range other.album.Photos() {
+	for i, photo := range album.Photos() {
 		f, err := photo.frame()
 		if err == nil {
 			f.Taken = time.Duration(i) * time.Second // so that the surroundings of each are studied
@@ -66,15 +66,17 @@ func (s Snapshot) Merged(other Snapshot) (Snapshot, error) {
 		for n := 0; n <= min(max(photo.Repeats, 0), mostRepeats) && err == nil; n++ {
 			_, err = m.Brain.Recall(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
 		}
-		if refused[photo.Label] = err; err == nil {
-			taught[photo.Label], m.Album.pages = true, append(m.Album.pages, page{Photo: photo})
+		refused[photo.Label] = err
+		if err == nil {
+			taught[photo.Label] = true
+			m.Album.pages = append(m.Album.pages, page{Photo: photo})
 			m.Album.thin(photo.Label)
 		}
 	}
-	for _, label := range other.network.Labels() {
+	for _, label := range other.Labels() {
 		if !taught[label] {
-			return s, errors.Join(fmt.Errorf("%q could not be taught from that brain's album", label), refused[label])
+			return errors.Join(fmt.Errorf("%q could not be taught from that brain's album", label), refused[label])
 		}
 	}
-	return m.Snapshot(), nil
+	return nil
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -37,10 +38,25 @@ func taught(t testing.TB, frames int) *Memory {
 	return m
 }
 
-func encoded(t testing.TB, m *Memory) []byte {
-	data, err := m.Snapshot().encode()
-	require.NoError(t, err)
-	return data
+func encoded(m *Memory) []byte {
+	return bytesOf(m.Snapshot().encode())
+}
+
+func bytesOf(file Sealed, err error) []byte {
+	var data bytes.Buffer
+	if err := errors.Join(err, errOf(file.WriteTo(&data))); err != nil {
+		panic(err)
+	}
+	return data.Bytes()
+}
+
+func section(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}
+
+// sealed returns a file with a sound header round any body.
+func sealed(version uint32, body []byte) []byte {
+	return bytesOf(seal(version, verbatim{section(body)}))
 }
 
 func TestASavedBrainOpensWhole(t *testing.T) {
@@ -57,15 +73,15 @@ func TestASavedBrainOpensWhole(t *testing.T) {
 
 	back, err := Read(path, brain.Defaults())
 	require.NoError(t, err)
-	require.Equal(t, encoded(t, m), encoded(t, back))
+	require.Equal(t, encoded(m), encoded(back))
 	info, err := os.Stat(path)
 	require.NoError(t, err)
 	require.Equal(t, os.FileMode(0o600), info.Mode().Perm(), "it holds pictures")
 }
 
 func TestAFileThatDoesNotOpenIsLeftAlone(t *testing.T) {
-	good := encoded(t, taught(t, 1))
-	newer := seal(version+1, []byte("whatever comes"))
+	good := encoded(taught(t, 1))
+	newer := sealed(version+1, []byte("whatever comes"))
 	for want, data := range map[error][]byte{ErrNewer: newer, ErrDamaged: good[:len(good)/2], ErrForeign: []byte("my thesis")} {
 		path := filepath.Join(t.TempDir(), "brain")
 		require.NoError(t, os.WriteFile(path, data, 0o600))
@@ -78,13 +94,13 @@ func TestAFileThatDoesNotOpenIsLeftAlone(t *testing.T) {
 }
 
 func TestAnyFlippedBitOrCutIsNoticed(t *testing.T) {
-	good := encoded(t, taught(t, 1))
+	good := encoded(taught(t, 1))
 	rapid.Check(t, func(t *rapid.T) {
 		data, at := bytes.Clone(good), rapid.OneOf(rapid.IntRange(0, 30), rapid.IntRange(0, len(good)-1)).Draw(t, "at")
 		if data[at] ^= 1 << rapid.IntRange(0, 7).Draw(t, "bit"); rapid.Bool().Draw(t, "cut") {
 			data = data[:at]
 		}
-		_, err := decode(data, brain.Defaults())
+		_, err := Check(section(data))
 		require.True(t, errors.Is(err, ErrDamaged) || errors.Is(err, ErrForeign), "%v would not fall back to the backup", err)
 	})
 }
@@ -99,7 +115,7 @@ func TestAFailedSaveKeepsTheOldFile(t *testing.T) {
 	require.NoError(t, os.Mkdir(path+".new", 0o700))
 	require.ErrorContains(t, errOf(file.Save(taught(t, 2).Snapshot())), "could not be saved")
 	after, _ := os.ReadFile(path)
-	require.Equal(t, encoded(t, old), after)
+	require.Equal(t, encoded(old), after)
 }
 
 func TestTheAlbumIsBoundedAndKeepsNovelViews(t *testing.T) {
@@ -122,8 +138,9 @@ func TestTheAlbumIsBoundedAndKeepsNovelViews(t *testing.T) {
 func TestTheAlbumAloneCanTeachANewBrain(t *testing.T) {
 	newborn, _ := Newborn(brain.Defaults())
 	original := taught(t, 90)
-	merged, err := newborn.Snapshot().Merged(original.Snapshot())
-	require.NoError(t, errors.Join(err, newborn.Become(merged), original.Become(original.Snapshot())))
+	file, err := Check(section(encoded(original)))
+	require.NoError(t, err)
+	require.NoError(t, errors.Join(newborn.Merge(file), original.Become(original.Snapshot(), "")))
 	const frames = 300
 	var overlaps [2]float64
 	film(t, frames, func(f *scene.Frame, owl scene.Box) {
@@ -134,28 +151,6 @@ func TestTheAlbumAloneCanTeachANewBrain(t *testing.T) {
 	})
 	require.Greater(t, overlaps[0], 0.8)
 	require.InDelta(t, overlaps[0], overlaps[1], 0.03)
-}
-
-func TestARenameThatTheBrainSetAsideCannotFollowIsRefused(t *testing.T) {
-	_, err := knowing(t, 1).Snapshot().After(knowing(t, 2).Snapshot()).Renamed("owl 0", "owl 1")
-	require.ErrorContains(t, err, "set aside has both")
-}
-
-func TestForgettingReachesTheAlbumAndTheBrainSetAside(t *testing.T) {
-	m := taught(t, 3)
-	photo := m.Album.Photos()[0].JPEG
-	renamed, err := m.Snapshot().After(m.Snapshot()).Renamed("owl", "bird")
-	require.NoError(t, err)
-	data, _ := renamed.encode()
-	require.Equal(t, 2, bytes.Count(data, photo))
-	back, err := decode(data, brain.Defaults())
-	require.NoError(t, err)
-	require.Contains(t, back.Previous().Labels(), "bird")
-
-	forgotten, err := back.Snapshot().Without("bird")
-	require.NoError(t, err)
-	data, _ = forgotten.encode()
-	require.False(t, bytes.Contains(data, photo) || bytes.Contains(data, []byte("bird")) || bytes.Contains(data, []byte("owl")))
 }
 
 func save(t *testing.T, f *File, s Snapshot) {

@@ -2,33 +2,48 @@ package store
 
 import (
 	"image"
-	"math"
 
 	"golang.org/x/image/draw"
 
 	"wwn/scene"
 )
 
-// Thumbnails calls each with small square JPEGs of the views of each name that recruited a neuron.
-func (s Snapshot) Thumbnails(each func(label string, jpeg []byte)) {
-	const side, most = 112, 8
-	count, photos := map[string]int{}, s.album.Photos()
-	for _, p := range photos {
-		if p.Label == "" || count[p.Label] == most || count[p.Label] > 0 && !p.Novel {
+const (
+	thumbnailSide   = 112  // pixels
+	thumbnailMargin = 1.15 // A thumbnail's side, over the longer side of the taught box.
+)
+
+// Thumbnails calls each with a small square JPEG of the first view of each name, and of the later
+// views that recruited a neuron, up to the given number for a name. An empty label means every name.
+func (a Album) Thumbnails(label string, most int, each func(label string, jpeg []byte)) {
+	count := map[string]int{}
+	for _, p := range a.Photos() {
+		isWanted := p.Label != "" && (label == "" || p.Label == label)
+		if !isWanted || count[p.Label] == most || count[p.Label] > 0 && !p.Novel {
 			continue
 		}
-		picture, err := p.picture()
-		if err != nil {
-			continue
+		if picture, err := p.picture(); err == nil {
+			count[p.Label]++
+			each(p.Label, encodeJPEG(p.thumbnail(picture)))
 		}
-		covers, box := boxOf(p.Covers), boxOf(p.Box)
-		size := picture.Bounds().Size()
-		w, h := box.W/covers.W*float64(size.X), box.H/covers.H*float64(size.Y)
-		centre, long := box.Centre(), 1.15*math.Max(w, h)
-		square := scene.Around(scene.Point{X: (centre.X - covers.X) / covers.W, Y: (centre.Y - covers.Y) / covers.H}, long/float64(size.X), long/float64(size.Y))
-		small := image.NewRGBA(image.Rect(0, 0, side, side))
-		draw.ApproxBiLinear.Scale(small, small.Rect, picture, square.Pixels(size), draw.Src, nil)
-		count[p.Label]++
-		each(p.Label, encodeJPEG(small))
 	}
+}
+
+// thumbnail returns the square round the taught box. Where the photo does not reach, it is black.
+func (p Photo) thumbnail(picture image.Image) image.Image {
+	covers, box := boxOf(p.Covers), boxOf(p.Box)
+	size := picture.Bounds().Size()
+	width, height := float64(size.X), float64(size.Y)
+	side := thumbnailMargin * max(box.W/covers.W*width, box.H/covers.H*height)
+	centre := scene.Point{X: (box.Centre().X - covers.X) / covers.W, Y: (box.Centre().Y - covers.Y) / covers.H}
+
+	// The square is in fractions of the photo. It slides inwards from the frame's edge, as far as there is room.
+	square := scene.Around(centre, min(side/width, 1), min(side/height, 1))
+	square.X = min(max(square.X, 0), 1-square.W)
+	square.Y = min(max(square.Y, 0), 1-square.H)
+
+	small := image.NewRGBA(image.Rect(0, 0, thumbnailSide, thumbnailSide))
+	filled := scene.Around(scene.Whole.Centre(), square.W*width/side, square.H*height/side)
+	draw.ApproxBiLinear.Scale(small, filled.Pixels(small.Rect.Max), picture, square.Pixels(size).Intersect(picture.Bounds()), draw.Src, nil)
+	return small
 }

@@ -3,11 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"wwn/configs"
@@ -31,7 +34,8 @@ type door struct {
 	id           protocol.ID
 	page, broker net.Listener // the broker's is nil if there is an outside one
 	gate         protocol.Gate
-	open         bool // it asks for no secret
+	claim        io.Closer // on the pairing file, if it has one
+	open         bool      // it asks for no secret
 }
 
 // openDoor listens as the settings say. A demo has nothing private to show, so
@@ -54,15 +58,7 @@ func openDoor(ctx context.Context, id protocol.ID, t configs.Teacher, demo bool)
 	}
 	path, err := pairingFile(id)
 	if err == nil {
-		_, err = pairing.Update(path, func(r *pairing.Record) {
-			if !demo || id == demoID || r.Page == "" { // a demo that borrows a robot's id leaves its record alone
-				r.Page, r.Broker = d.page.Addr().String(), brokerAddress
-			}
-		})
-	}
-	if _, unread := pairing.Read(path); err != nil && unread == nil { // a full or read-only disk must not stop the robot
-		slog.Warn("the ports could not be noted, so wwn pair and status may use the last ones", "cause", err)
-		err = nil
+		err = d.notePorts(path, brokerAddress, demo && id != demoID)
 	}
 	d.gate = pairing.Gate(path)
 	if d.open = demo && listen.IsLocal(d.page) && (d.broker == nil || listen.IsLocal(d.broker)); d.open {
@@ -72,16 +68,46 @@ func openDoor(ctx context.Context, id protocol.ID, t configs.Teacher, demo bool)
 	return d, err
 }
 
-// servePage serves the page until the returned function is called.
+// notePorts puts the ports in the pairing file, where wwn pair and wwn status find them.
+// It fails only if the file's secrets cannot be read, since a full or read-only disk must not stop the robot.
+func (d *door) notePorts(path, brokerAddress string, isBorrowed bool) (err error) {
+	pageAddress := d.page.Addr().String()
+	if record, _ := pairing.Read(path); isBorrowed && record.Page != "" {
+		return nil // A demo that borrows a robot's id leaves that robot's record alone.
+	}
+	d.claim, err = pairing.Claim(path, pageAddress, brokerAddress)
+	if errors.Is(err, pairing.ErrClaimed) {
+		slog.Warn("another wwn on this machine has the same id, and wwn pair and status will mean that one: give this one another --id", "file", path)
+		return nil
+	}
+	if _, unread := pairing.Read(path); err != nil && unread == nil {
+		slog.Warn("the ports could not be noted, so wwn pair and status may use the last ones", "cause", err)
+		return nil
+	}
+	return err
+}
+
+// servePage serves the page until the returned function is called, which also gives up the pairing file.
 func (d *door) servePage(ctx context.Context, broker session.Address, hosts []string) (stop func() error) {
 	name := listen.OwnName()
 	pages := &page.Server{Broker: broker, ID: d.id, Gate: d.gate, Hosts: append(hosts, name, strings.TrimSuffix(name, ".local"))}
+	ctx, cancel := context.WithCancel(ctx)
 	server := &http.Server{
 		Handler: pages.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 1 << 16,
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
 	go server.Serve(d.page) //nolint:errcheck // it ends only when closed
-	return server.Close
+	// A page that could connect again while the robot stops would take it for running.
+	closed := sync.OnceValue(server.Close)
+	context.AfterFunc(ctx, func() { _ = closed() })
+	return func() error {
+		cancel()
+		pages.AwaitGoodbyes()
+		if d.claim != nil {
+			defer d.claim.Close()
+		}
+		return closed()
+	}
 }
 
 // announce prints where the page is, and how to get in. It prints no secret, since its output may be a log.

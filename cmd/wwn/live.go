@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"os"
 	"runtime/debug"
 
 	"github.com/coreos/go-systemd/v22/daemon"
@@ -47,20 +48,32 @@ func live(ctx context.Context, s configs.Settings, isDemo, patient bool) error {
 		return err
 	}
 
-	t, teachers, shown := s.Teacher, s.Teacher.Broker, s.Teacher.Broker
-	if door.broker != nil { // where roles keep pictures and the owner's commands safe
-		own, err := broker.Serve(door.broker, s.ID, door.gate)
-		if err != nil {
+	shelf, removeShelf, err := openShelf(file)
+	if err != nil {
+		return err
+	}
+	defer removeShelf()
+
+	t := s.Teacher
+	terms := link.Terms{
+		Broker: t.Broker, ID: s.ID, Pictures: t.SharePictures, OwnerCommands: t.AllowOwner, Receive: shelf.Receive,
+		HomeAssistant: s.HomeAssistant.Discovery, Snapshots: s.HomeAssistant.Discovery && s.HomeAssistant.Picture,
+	}
+	teachers, shown := t.Broker, t.Broker
+	var teacher *link.Link
+	if door.broker == nil {
+		teacher, err = link.New(terms)
+		if terms.Snapshots && !terms.Pictures {
+			slog.Warn("Home Assistant gets no picture, since pictures are not sent to this broker: allow it with teacher.share_pictures = true")
+		}
+	} else {
+		var own *broker.Broker
+		if own, teacher, err = broker.ServeRobot(door.broker, door.gate, terms); err != nil {
 			return fmt.Errorf("starting the broker: %w", err)
 		}
 		defer own.Close()
-		t.Broker, t.SharePictures, t.AllowOwner = own.Robot, true, true
 		teachers, shown = own.Page, session.NewAddress(listen.Reachable(door.broker.Addr().String())[0])
 	}
-	teacher, err := link.New(link.Terms{
-		Broker: t.Broker, ID: s.ID, Pictures: t.SharePictures, OwnerCommands: t.AllowOwner,
-		HomeAssistant: s.HomeAssistant.Discovery, Snapshots: s.HomeAssistant.Discovery && s.HomeAssistant.Picture,
-	})
 	if err != nil {
 		return err
 	}
@@ -70,7 +83,7 @@ func live(ctx context.Context, s configs.Settings, isDemo, patient bool) error {
 	if err != nil {
 		return err
 	}
-	kind, script := memory.Brain.Kind(), func() {}
+	kind, known, script := memory.Brain.Kind(), len(memory.Brain.Labels()), func() {}
 	calibrations := agent.Calibrations{Of: describeBody(s)}
 	if isDemo {
 		course := demo.For(kind, body.room)
@@ -80,11 +93,11 @@ func live(ctx context.Context, s configs.Settings, isDemo, patient bool) error {
 	}
 	robot := &agent.Robot{
 		Agent: agent.New(memory, gaze.New(body.head, body.feed.Now), agent.KeepFrames), Camera: sensors.NewCamera(body.feed), Head: body.head,
-		Link: teacher, File: file, Birth: s.Brain.Settings, Calibrations: calibrations, Patient: patient,
+		Link: teacher, File: file, Shelf: shelf, Birth: s.Brain.Settings, Calibrations: calibrations, Patient: patient,
 		Alive: func() { _, _ = daemon.SdNotify(false, daemon.SdNotifyWatchdog) }, // which does nothing unless systemd is listening
 		Started: func() {
 			door.announce()
-			fmt.Printf("Broker:  %s, topics %s\nBrain:   %s (%s kind; names known: %d)\n", shown, s.ID.Topic("#"), cmp.Or(s.Brain.File, "not saved without --brain"), kind, len(memory.Brain.Labels()))
+			fmt.Printf("Broker:  %s, topics %s\nBrain:   %s (%s kind; names known: %d)\n", shown, s.ID.Topic("#"), cmp.Or(s.Brain.File, "not saved without --brain"), kind, known)
 			go script()
 		},
 	}
@@ -98,6 +111,15 @@ func narrate(ctx context.Context, course demo.Course, give func() error) {
 	} else if ctx.Err() == nil {
 		slog.Warn("the scripted teacher gave up", "cause", err)
 	}
+}
+
+// openShelf returns where brains are set aside: beside the brain's file, or else in a folder that lasts until it is removed.
+func openShelf(file *store.File) (shelf *store.Shelf, remove func(), err error) {
+	if file != nil {
+		return file.Shelf(), func() {}, nil
+	}
+	folder, err := os.MkdirTemp("", "wwn-")
+	return store.NewShelf(folder), func() { _ = os.RemoveAll(folder) }, err
 }
 
 // openBrain returns a brain's memory, and the file to save it in if there is to be one.

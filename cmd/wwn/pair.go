@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/mdp/qrterminal/v3"
 
@@ -14,10 +15,11 @@ import (
 )
 
 type pairCommand struct {
-	Roles   []protocol.Role `arg:"" optional:"" help:"Any of viewer, teacher and owner (default: all)."`
-	Renew   bool            `help:"Give those roles new secrets. Whoever has an old one is shut out within seconds."`
-	Teacher bool            `help:"Pair with wwn teacher on this machine, and not with a robot."`
-	ID      protocol.ID     `placeholder:"ID" help:"The robot (default: robot)."`
+	Roles     []protocol.Role `arg:"" optional:"" help:"Any of viewer, teacher and owner (default: all)."`
+	Renew     bool            `help:"Give those roles new secrets. Whoever has an old one is shut out within seconds."`
+	Teacher   bool            `help:"Pair with wwn teacher on this machine, and not with a robot."`
+	ByAddress bool            `help:"Put this machine's address in the QR code, and not its name, for a device that cannot find .local names. The router may change an address."`
+	ID        protocol.ID     `placeholder:"ID" help:"The robot (default: robot)."`
 	configFlag
 }
 
@@ -64,6 +66,9 @@ func (c *pairCommand) pair(s configs.Settings) error {
 		return err
 	}
 	addresses := listen.Reachable(cmp.Or(record.Page, string(cmp.Or(s.Teacher.Listen, usualPage))))
+	if !c.ByAddress { // The name is last, and outlasts any address.
+		slices.Reverse(addresses)
+	}
 	for _, role := range c.Roles {
 		link := func(address string) string { return "http://" + address + "/#" + record.Secrets[role].Reveal() }
 		fmt.Printf("\n%s\n\n", duties[role])
@@ -73,6 +78,9 @@ func (c *pairCommand) pair(s configs.Settings) error {
 		}
 	}
 	fmt.Println("\nThe part after # is the secret, and also the password on the broker inside wwn.")
+	if len(addresses) > 1 && !c.ByAddress {
+		fmt.Println("If a device cannot find the .local name, use a link with an address, or run  wwn pair --by-address")
+	}
 	if record.Page == "" {
 		fmt.Printf("Nothing has run with these secrets yet (%s). If something is running, check --id, and that you are the user who runs it.\n", path)
 	}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/eclipse/paho.mqtt.golang/packets"
-
 	"wwn/configs"
 	"wwn/internal/pairing"
 	"wwn/internal/service"
@@ -45,7 +43,7 @@ func connect(ctx context.Context, s configs.Settings, role protocol.Role) (*clie
 		return robot, err
 	}
 	robot, err := client.Listen(ctx, s.Teacher.Broker, s.ID)
-	if errors.Is(err, packets.ErrorRefusedNotAuthorised) || errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword) {
+	if client.IsRefusal(err) {
 		err = fmt.Errorf("%w: give mqtt://USER:PASSWORD@HOST, where a built-in broker's password is a secret from wwn pair", err)
 	}
 	return robot, err

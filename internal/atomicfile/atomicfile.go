@@ -2,7 +2,10 @@
 package atomicfile
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,7 +15,7 @@ import (
 // Disk is the steps that a save is made of, so that a test can cut the power between any two.
 type Disk interface {
 	// Write makes a file that only its owner may read, or replaces its content.
-	Write(path string, data []byte) error
+	Write(path string, content io.WriterTo) error
 	// Sync makes a file's content, or a folder's names, last.
 	Sync(path string) error
 	Rename(from, to string) error
@@ -23,20 +26,33 @@ type Disk interface {
 func Draft(path string) string { return path + ".new" }
 
 // Write replaces a file. Whenever the power fails, the old or the new one is there whole.
-func Write(path string, data []byte) error { return Replace(OS{}, path, data, "") }
+func Write(path string, data []byte) error { return Replace(OS{}, path, bytes.NewReader(data), "") }
 
 // Replace is Write on any disk. If old is not empty, the file that was there gets that name.
 // A power cut may then also leave no file at path, but a whole draft.
-func Replace(disk Disk, path string, data []byte, old string) error {
-	draft, folder := Draft(path), filepath.Dir(path)
-	err := disk.Write(draft, data)
+func Replace(disk Disk, path string, content io.WriterTo, old string) error {
+	if err := WriteDraft(disk, path, content); err != nil {
+		return err
+	}
+	return Commit(disk, path, old)
+}
+
+// WriteDraft is the first half of Replace: it writes the next content beside the file.
+func WriteDraft(disk Disk, path string, content io.WriterTo) error {
+	draft := Draft(path)
+	err := disk.Write(draft, content)
 	if err == nil {
 		err = disk.Sync(draft)
 	}
 	if err != nil {
-		_ = disk.Remove(draft) // to give its space back; there may be none to remove
-		return err
+		_ = disk.Remove(draft) // This gives its space back, and there may be none to remove.
 	}
+	return err
+}
+
+// Commit is the second half of Replace: it puts the draft in the file's place.
+func Commit(disk Disk, path, old string) (err error) {
+	draft, folder := Draft(path), filepath.Dir(path)
 	if old != "" {
 		if err = disk.Sync(folder); err == nil {
 			err = disk.Rename(path, old)
@@ -55,7 +71,18 @@ func Replace(disk Disk, path string, data []byte, old string) error {
 type OS struct{}
 
 // Write implements [Disk].
-func (OS) Write(path string, data []byte) error { return os.WriteFile(path, data, 0o600) }
+func (OS) Write(path string, content io.WriterTo) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	const bufferSize = 128 << 10
+	buffered := bufio.NewWriterSize(file, bufferSize)
+	if _, err = content.WriteTo(buffered); err == nil {
+		err = buffered.Flush()
+	}
+	return errors.Join(err, file.Close())
+}
 
 // Rename implements [Disk].
 func (OS) Rename(from, to string) error { return os.Rename(from, to) }

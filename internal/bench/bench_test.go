@@ -1,7 +1,10 @@
 package bench
 
 import (
+	"bytes"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -156,9 +159,16 @@ func BenchmarkWaits(b *testing.B) {
 		_, path := saved(b, times)
 		return func() { must(store.Read(path, brain.Defaults())) }
 	})
-	tenfold(b, "merging", func(_ *testing.B, times int) func() {
-		newborn, _ := store.Newborn(brain.Defaults())
-		return func() { must(newborn.Snapshot().Merged(studios[times].Memory.Snapshot())) }
+	tenfold(b, "merging", func(b *testing.B, times int) func() {
+		_, path := saved(b, times)
+		data, err := os.ReadFile(path)
+		require.NoError(b, err)
+		other, err := store.Check(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+		require.NoError(b, err)
+		return func() {
+			newborn, _ := store.Newborn(brain.Defaults())
+			require.NoError(b, newborn.Merge(other))
+		}
 	})
 	tenfold(b, "teaching", func(b *testing.B, times int) func() {
 		c := studios[times].film(b, 0)

@@ -7,11 +7,14 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"wwn/internal/atomicfile"
 	"wwn/internal/secret"
@@ -73,6 +76,26 @@ func Update(path string, change func(*Record)) (Record, error) {
 		err = atomicfile.Write(path, append(after, '\n'))
 	}
 	return r, err
+}
+
+// ErrClaimed means that another running program has noted its ports in a pairing file.
+var ErrClaimed = errors.New("another wwn has the pairing file")
+
+// Claim notes where the page and the built-in broker listen, unless a program that is still running has noted its own.
+// The claim lasts until it is closed. It is returned even with an error.
+func Claim(path, page, broker string) (io.Closer, error) {
+	lock := flock.New(path + ".lock")
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return lock, err
+	}
+	claimed, err := lock.TryLock()
+	if err != nil {
+		return lock, err
+	} else if !claimed {
+		return lock, ErrClaimed
+	}
+	_, err = Update(path, func(r *Record) { r.Page, r.Broker = page, broker })
+	return lock, err
 }
 
 // Gate returns the gate of a pairing file. It notices a renewal within a

@@ -3,6 +3,7 @@ package broker
 
 import (
 	"crypto/rand"
+	"io"
 	"log/slog"
 	"net"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/mochi-mqtt/server/v2/listeners"
 
 	"wwn/internal/secret"
+	"wwn/teacher/link"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )
@@ -23,29 +25,46 @@ const (
 // Broker is a running broker for one robot.
 type Broker struct {
 	server *mqtt.Server
-	// Robot and Page are the addresses for this process's own clients. Their passwords last as long as it does.
-	Robot, Page session.Address
+	guard  *guard
+	// Page is the address for this process's own teachers. Its password lasts as long as the process does.
+	Page session.Address
 }
 
-// Serve starts a broker. A client's password is its secret, and its role decides what it may send and receive.
-func Serve(l net.Listener, id protocol.ID, gate protocol.Gate) (*Broker, error) {
+// divert takes an uploaded file that is too large to hold in memory, and returns the payload to deliver in its place.
+type divert func(file io.Reader, size int64) (payload []byte, err error)
+
+// ServeRobot starts a broker, and returns it with the robot's link to it. A client's password is its secret, and
+// its role decides what it may send and receive. So pictures and the owner's commands are allowed, whatever the terms say.
+func ServeRobot(l net.Listener, gate protocol.Gate, terms link.Terms) (*Broker, *link.Link, error) {
+	host, port, err := net.SplitHostPort(l.Addr().String())
+	if err != nil {
+		return nil, nil, err
+	}
+	g := &guard{id: terms.ID, gate: gate, robot: secret.New(rand.Text()), page: secret.New(rand.Text())}
+	b := &Broker{server: newServer(), guard: g, Page: session.Local(host, port, g.page)}
+
+	terms.Broker, terms.Stream = session.Local(host, port, g.robot), b.stream
+	terms.Pictures, terms.OwnerCommands = true, true
+	robot, err := link.New(terms)
+	if err != nil {
+		return nil, nil, err
+	}
+	g.divert = robot.Divert
+	if err := b.server.AddHook(g, nil); err != nil {
+		return nil, nil, err
+	}
+	if err := b.server.AddListener(listeners.NewNet("tcp", newListener(l))); err != nil {
+		return nil, nil, err
+	}
+	return b, robot, b.server.Serve()
+}
+
+func newServer() *mqtt.Server {
 	limits := mqtt.NewDefaultServerCapabilities()
 	limits.MaximumPacketSize, limits.MaximumClientWritesPending = protocol.LargestPacket, mostPending
 	limits.MaximumMessageExpiryInterval = 0 // retained state lasts as long as the robot does
 	limits.MaximumSessionExpiryInterval = 0 // and nothing is kept for a client that has gone
-	server := mqtt.New(&mqtt.Options{Capabilities: limits, Logger: slog.New(slog.DiscardHandler)})
-	g := &guard{id: id, gate: gate, robot: secret.New(rand.Text()), page: secret.New(rand.Text())}
-	if err := server.AddHook(g, nil); err != nil {
-		return nil, err
-	}
-	if err := server.AddListener(listeners.NewNet("tcp", newPorter(l))); err != nil {
-		return nil, err
-	}
-	host, port, err := net.SplitHostPort(l.Addr().String())
-	if err != nil {
-		return nil, err
-	}
-	return &Broker{server, session.Local(host, port, g.robot), session.Local(host, port, g.page)}, server.Serve()
+	return mqtt.New(&mqtt.Options{Capabilities: limits, Logger: slog.New(slog.DiscardHandler)})
 }
 
 // Close stops the broker and closes its listener.

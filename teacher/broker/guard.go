@@ -13,38 +13,59 @@ import (
 	"wwn/teacher/protocol"
 )
 
+// unreadable is a topic that nobody may receive.
+const unreadable = protocol.TopicRoot + "unreadable"
+
 // guard denies whatever a client's role does not allow. It looks the role up
 // for each message, so a renewed secret stops working at once.
 type guard struct {
 	mqtt.HookBase
 	id          protocol.ID
 	gate        protocol.Gate
-	robot, page secret.Text // passwords
-	passwords   sync.Map    // of each *mqtt.Client
+	divert      divert
+	robot, page secret.Text // These are the passwords of this process's own clients.
+	passwords   sync.Map    // It maps each *mqtt.Client to its password.
+	retained    retained
 }
 
 func (*guard) ID() string { return "roles" }
 
 func (*guard) Provides(event byte) bool {
-	return slices.Contains([]byte{mqtt.OnConnectAuthenticate, mqtt.OnACLCheck, mqtt.OnDisconnect}, event)
+	return slices.Contains([]byte{mqtt.OnConnectAuthenticate, mqtt.OnACLCheck, mqtt.OnPublish, mqtt.OnWill, mqtt.OnDisconnect}, event)
 }
 
 func (g *guard) role(password string) protocol.Role {
-	if g.page.Matches(password) { // the page's server checks each browser's own role
+	if g.page.Matches(password) { // The page's server checks each browser's own role.
 		return protocol.Owner
 	}
 	return g.gate(password)
 }
 
+// isOwnTopic reports whether a topic is one that clients may use among themselves.
+func isOwnTopic(topic string) bool {
+	return !strings.HasPrefix(topic, protocol.TopicRoot) && !strings.HasPrefix(topic, "$")
+}
+
 func (g *guard) OnConnectAuthenticate(client *mqtt.Client, p packets.Packet) bool {
 	password := string(p.Connect.Password)
-	// A will is published without an ACL check, perhaps after its secret was renewed, so only
-	// Home Assistant's harmless one passes. And a client evicts any other with its id.
-	impostor := p.Connect.WillFlag && (p.Connect.WillTopic != hass.BirthTopic || g.role(password) < protocol.Teacher) || client.ID == g.id.Client()
-	if !g.robot.Matches(password) && (g.role(password) == protocol.Nobody || impostor) {
+	isRobot := g.robot.Matches(password)
+	// A will must not command the robot. A client evicts any other with its id, so it may not take the robot's.
+	willIsFine := !p.Connect.WillFlag || isOwnTopic(p.Connect.WillTopic) && g.allows(password, p.Connect.WillTopic, true)
+	if !isRobot && (g.role(password) == protocol.Nobody || !willIsFine || client.ID == g.id.Client()) {
 		return false
 	}
 	g.passwords.Store(client, password)
+
+	conn := client.Net.Conn.(*connection)
+	conn.largest, conn.divert = largestPacket, g.divert
+	if isRobot {
+		conn.largest = protocol.LargestPacket
+	}
+	conn.hasProperties = client.Properties.ProtocolVersion == 5
+	conn.mayUpload = func(topic string) bool {
+		verb := strings.TrimPrefix(topic, g.id.Topic(protocol.TopicRequest))
+		return verb != topic && protocol.Rules[verb].Upload && g.allows(password, topic, true)
+	}
 	return true
 }
 
@@ -53,6 +74,25 @@ func (g *guard) OnDisconnect(client *mqtt.Client, _ error, _ bool) { g.passwords
 func (g *guard) OnACLCheck(client *mqtt.Client, topic string, write bool) bool {
 	password, ok := g.passwords.Load(client)
 	return ok && g.allows(password.(string), topic, write)
+}
+
+// OnPublish passes a message on without retaining it, if too much is retained already.
+func (g *guard) OnPublish(client *mqtt.Client, p packets.Packet) (packets.Packet, error) {
+	if p.FixedHeader.Retain && client.ID != g.id.Client() {
+		p.FixedHeader.Retain = isOwnTopic(p.TopicName) && g.retained.makeRoom(p.TopicName, p.Payload)
+	}
+	return p, nil
+}
+
+// OnWill checks a will again, since the broker publishes it with no check, perhaps after its secret was renewed.
+func (g *guard) OnWill(client *mqtt.Client, will mqtt.Will) (mqtt.Will, error) {
+	if !g.OnACLCheck(client, will.TopicName, true) {
+		return mqtt.Will{TopicName: unreadable}, nil
+	}
+	if will.Retain && client.ID != g.id.Client() {
+		will.Retain = g.retained.makeRoom(will.TopicName, will.Payload)
+	}
+	return will, nil
 }
 
 func (g *guard) allows(password, topic string, write bool) bool {
@@ -64,9 +104,11 @@ func (g *guard) allows(password, topic string, write bool) bool {
 	switch {
 	case role == protocol.Nobody:
 		return false
+	case role >= protocol.Teacher && isOwnTopic(topic):
+		return true
 	case write:
-		return topic == hass.BirthTopic && role >= protocol.Teacher || ours && role.MayWrite(name)
+		return ours && role.MayWrite(name)
 	}
 	// A subscription with a wildcard is let through, since each message is checked again as it is delivered.
-	return strings.ContainsAny(topic, "+#") || strings.HasPrefix(topic, hass.Prefix) || ours && role.MayRead(name)
+	return strings.ContainsAny(topic, "+#") || hass.Describes(topic, g.id) || ours && role.MayRead(name)
 }

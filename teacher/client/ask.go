@@ -9,16 +9,17 @@ import (
 	"strconv"
 	"time"
 
-	mqtt "github.com/eclipse/paho.mqtt.golang"
-
 	"wwn/teacher/protocol"
 )
 
 // How long a client waits for an answer.
 const (
 	Patience     = 5 * time.Second
-	slowPatience = 2 * time.Minute // where a brain file must travel, or the head be calibrated
+	slowPatience = 10 * time.Minute // It is for where a brain must be read or written, or the head be calibrated.
 )
+
+// ErrNoAnswer means that a message was sent, and may or may not have been carried out.
+var ErrNoAnswer = errors.New("does not answer")
 
 // Teach gives a lesson and returns the robot's response. A refusal is an error.
 func (c *Client) Teach(ctx context.Context, l protocol.Lesson) (protocol.Response, error) {
@@ -26,62 +27,82 @@ func (c *Client) Teach(ctx context.Context, l protocol.Lesson) (protocol.Respons
 }
 
 // Ask sends a message and returns the robot's response. A refusal is an error.
-// The client sets the transaction.
-func (c *Client) Ask(ctx context.Context, m protocol.Message) (r protocol.Response, err error) {
+// The client gives the message a transaction, unless it has one.
+func (c *Client) Ask(ctx context.Context, m protocol.Message) (protocol.Response, error) {
+	sent, err := c.Send(ctx, m)
+	if err != nil {
+		return protocol.Response{}, err
+	}
+	return sent.Wait(ctx)
+}
+
+// Sent is a message whose response must be waited for, once.
+type Sent struct {
+	client      *Client
+	transaction string
+	patience    time.Duration
+	// response gets the robot's response, or the zero one if the robot or the broker goes away first.
+	response chan protocol.Response
+}
+
+// Send is the first half of Ask. Messages reach the robot in the order in which they are sent.
+func (c *Client) Send(ctx context.Context, m protocol.Message) (*Sent, error) {
 	if err := c.Connected(ctx); err != nil {
-		return r, err
+		return nil, err
 	}
-	patience := Patience
-	if protocol.Rules[m.Verb].Slow {
-		patience = slowPatience
-	}
-	if m.Transaction = json.RawMessage(strconv.Quote(rand.Text())); protocol.Rules[m.Verb].Upload {
-		m = protocol.Upload(m.Verb, m.File)
+	if m.Transaction == nil {
+		m.Transaction = json.RawMessage(strconv.Quote(rand.Text()))
 	}
 	payload, err := m.Payload()
 	if err != nil {
-		return r, err
+		return nil, err
 	}
-	waiter := make(chan protocol.Response, 1)
-	c.waiting.Store(string(m.Transaction), waiter)
-	defer c.waiting.Delete(string(m.Transaction))
-	// At QoS 0, since paho would send a QoS 1 message again after an outage, when it is stale.
-	c.mqtt.Publish(c.id.Topic(protocol.TopicOf(m.Verb)), 0, false, payload)
+	sent := &Sent{client: c, transaction: string(m.Transaction), patience: Patience, response: make(chan protocol.Response, 1)}
+	if protocol.Rules[m.Verb].Slow {
+		sent.patience = slowPatience
+	}
+	c.waiting.Store(sent.transaction, sent)
+	c.publish(m.Verb, payload)
+	return sent, nil
+}
+
+// publish sends at QoS 0, since paho would send a QoS 1 message again after an outage, when it is stale.
+func (c *Client) publish(verb string, payload []byte) {
+	c.mqtt.Publish(c.id.Topic(protocol.TopicOf(verb)), 0, false, payload)
+}
+
+// Wait is the second half of Ask.
+func (s *Sent) Wait(ctx context.Context) (r protocol.Response, err error) {
+	defer s.abandon()
 	select {
-	case r := <-waiter:
-		return r, r.Err()
+	case r = <-s.response:
+	case <-time.After(s.patience):
 	case <-ctx.Done():
 		return r, ctx.Err()
-	case <-time.After(patience):
-		return r, fmt.Errorf("robot %q does not answer: it is off, or this password may not ask that", string(c.id))
 	}
+	return r, s.client.errorOf(r)
+}
+
+// abandon stops waiting for the response.
+func (s *Sent) abandon() { s.client.waiting.CompareAndDelete(s.transaction, s) }
+
+// errorOf returns the refusal in a response, or ErrNoAnswer for the zero one.
+func (c *Client) errorOf(r protocol.Response) error {
+	if r.Status == "" {
+		return fmt.Errorf("robot %q %w: it is off, or this password may not ask that", string(c.id), ErrNoAnswer)
+	}
+	return r.Err()
 }
 
 func (c *Client) answered(r protocol.Response) {
-	if waiter, ok := c.waiting.LoadAndDelete(string(r.Transaction)); ok {
-		waiter.(chan protocol.Response) <- r
+	if sent, ok := c.waiting.LoadAndDelete(string(r.Transaction)); ok {
+		sent.(*Sent).response <- r
 	}
 }
 
-// Download returns the robot's brain file.
-func (c *Client) Download(ctx context.Context) ([]byte, error) {
-	if err := c.Connected(ctx); err != nil {
-		return nil, err
-	}
-	files, topic := make(chan []byte, 1), c.id.Topic(protocol.TopicBrain)
-	c.mqtt.Subscribe(topic, 1, func(_ mqtt.Client, m mqtt.Message) {
-		if len(files) == 0 && !m.Retained() {
-			files <- m.Payload()
-		}
-	}).WaitTimeout(Patience)
-	defer c.mqtt.Unsubscribe(topic)
-	if _, err := c.Ask(ctx, protocol.Message{Verb: protocol.VerbDownload}); err != nil {
-		return nil, err
-	}
-	select {
-	case file := <-files:
-		return file, nil
-	case <-time.After(Patience): // it was sent before the response
-		return nil, errors.New("the broker did not pass the brain file on: it may be over the broker's size limit")
+// giveUp ends the wait for every response, since none will come.
+func (c *Client) giveUp() {
+	for transaction := range c.waiting.Range {
+		c.answered(protocol.Response{Transaction: json.RawMessage(transaction.(string))})
 	}
 }

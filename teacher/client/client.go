@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
+	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
@@ -19,8 +21,8 @@ import (
 
 // Handlers hear from the robot. Any may be nil, and none may block.
 type Handlers struct {
-	Connected func(bool) // with the broker
-	Available func(bool) // the robot
+	Connected func(trouble error) // with the broker, if the trouble is nil
+	Available func(bool)          // the robot
 	State     func(protocol.State)
 	Sight     func(protocol.Sight)
 	Preview   func(jpeg []byte)
@@ -31,14 +33,15 @@ type Handlers struct {
 
 // Client talks to one robot. It is safe for concurrent use.
 type Client struct {
-	id       protocol.ID
-	broker   session.Address
-	handlers Handlers
-	mqtt     mqtt.Client
-	tried    chan struct{} // closed once the first attempt to connect has ended
-	once     sync.Once
-	trouble  atomic.Pointer[error] // why it is not connected
-	waiting  sync.Map              // transaction to chan protocol.Response
+	id          protocol.ID
+	broker      session.Address
+	handlers    Handlers
+	mqtt        mqtt.Client
+	tried       chan struct{} // closed once the first attempt to connect has ended
+	once        sync.Once
+	trouble     atomic.Pointer[error] // why it is not connected
+	waiting     sync.Map              // transaction to *Sent
+	downloading sync.Mutex
 }
 
 // Dial returns a client that connects in the background, and again whenever it has to.
@@ -76,15 +79,38 @@ func (c *Client) Connected(ctx context.Context) error {
 func (c *Client) settle(err error) {
 	c.trouble.Store(&err)
 	c.once.Do(func() { close(c.tried) })
+	if err != nil {
+		c.giveUp()
+	}
 	if c.handlers.Connected != nil {
-		c.handlers.Connected(err == nil)
+		c.handlers.Connected(err)
+	}
+}
+
+// IsRefusal reports whether an error is a broker's refusal of the user name or password.
+func IsRefusal(err error) bool {
+	return errors.Is(err, packets.ErrorRefusedNotAuthorised) || errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword)
+}
+
+func (c *Client) subscribe(topic string, handle func([]byte)) {
+	c.mqtt.Subscribe(c.id.Topic(topic), 1, func(_ mqtt.Client, m mqtt.Message) { handle(m.Payload()) }).WaitTimeout(Patience)
+}
+
+// available hears whether the robot is online. A slow request can outlast a robot that has stopped, and need not be waited for.
+func (c *Client) available(payload []byte) {
+	online := string(payload) == protocol.Online
+	if !online {
+		c.giveUp()
+	}
+	if c.handlers.Available != nil {
+		c.handlers.Available(online)
 	}
 }
 
 func (c *Client) up(client mqtt.Client) {
 	subscribe := func(topic string, wanted bool, handle func([]byte)) {
 		if wanted && c.id != "" {
-			client.Subscribe(c.id.Topic(topic), 1, func(_ mqtt.Client, m mqtt.Message) { handle(m.Payload()) }).WaitTimeout(Patience)
+			c.subscribe(topic, handle)
 		}
 	}
 	h := c.handlers
@@ -93,7 +119,7 @@ func (c *Client) up(client mqtt.Client) {
 	subscribe(protocol.TopicSight, h.Sight != nil, decoded(h.Sight))
 	subscribe(protocol.TopicFrame, h.Preview != nil, h.Preview)
 	subscribe(protocol.TopicAttention, h.Attention != nil, decoded(h.Attention))
-	subscribe(protocol.TopicAvailable, h.Available != nil, func(b []byte) { h.Available(string(b) == protocol.Online) })
+	subscribe(protocol.TopicAvailable, true, c.available)
 	if h.Robot != nil {
 		client.Subscribe(protocol.ID("+").Topic(protocol.TopicAvailable), 1, func(_ mqtt.Client, m mqtt.Message) {
 			if id := protocol.ID(strings.Split(m.Topic(), "/")[1]); id.Check() == nil {

@@ -3,6 +3,7 @@ package hass
 
 import (
 	"encoding/json"
+	"path"
 
 	"wwn/teacher/protocol"
 )
@@ -13,12 +14,18 @@ const Prefix = "homeassistant/"
 // BirthTopic gets protocol.Online when Home Assistant has started.
 const BirthTopic = Prefix + "status"
 
-// anything is the goal's option for free viewing.
-const anything = "(anything)"
+// node returns the robot's name in discovery topics.
+func node(id protocol.ID) string { return "wwn_" + string(id) }
+
+// Describes reports whether a topic is one of a robot's own discovery topics.
+func Describes(topic string, id protocol.ID) bool {
+	matches, _ := path.Match(Prefix+"*/"+node(id)+"/*/config", topic) // An id has no special character.
+	return matches
+}
 
 // Discovery returns the retained payload for each discovery topic. An empty one takes its entity away.
 func Discovery(id protocol.ID, labels []string, picture bool) map[string][]byte {
-	topics, node := map[string][]byte{}, "wwn_"+string(id)
+	topics, node := map[string][]byte{}, node(id)
 	entity := func(component, object, name string, config map[string]any) {
 		topic := Prefix + component + "/" + node + "/" + object + "/config"
 		if topics[topic] = []byte{}; config != nil {
@@ -28,13 +35,13 @@ func Discovery(id protocol.ID, labels []string, picture bool) map[string][]byte 
 		}
 	}
 	entity("sensor", "seen", "Sees", map[string]any{
-		"state_topic": id.Topic(protocol.TopicSeen), "value_template": "{{ value_json.label or 'nothing' }}", "icon": "mdi:eye",
+		"state_topic": id.Topic(protocol.TopicSeen), "value_template": "{{ value_json.label or '" + protocol.Nothing + "' }}", "icon": "mdi:eye",
 	})
 	entity("select", "goal", "Look for", map[string]any{
-		"options":     append([]string{anything}, labels...),
-		"state_topic": id.Topic(protocol.TopicState), "value_template": "{{ value_json.goal or '" + anything + "' }}",
+		"options":     append([]string{protocol.Anything}, labels...),
+		"state_topic": id.Topic(protocol.TopicState), "value_template": "{{ value_json.goal or '" + protocol.Anything + "' }}",
 		"command_topic":    id.Topic(protocol.TopicLesson),
-		"command_template": `{"say": "look-for", "label": {{ (none if value == '` + anything + `' else value) | to_json }} }`,
+		"command_template": `{"say": "look-for", "label": {{ (none if value == '` + protocol.Anything + `' else value) | to_json }} }`,
 	})
 	entity("switch", "follow", "Follow", map[string]any{
 		"state_topic": id.Topic(protocol.TopicState), "value_template": "{{ 'ON' if value_json.follow else 'OFF' }}", "state_on": "ON", "state_off": "OFF",

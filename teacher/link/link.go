@@ -4,7 +4,9 @@ package link
 import (
 	"context"
 	"crypto/rand"
+	"io"
 	"log/slog"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -29,20 +31,29 @@ type Terms struct {
 	Pictures      bool // previews, thumbnails, attention and brain files may go out
 	OwnerCommands bool // act
 	HomeAssistant bool // is told of the robot
-	Snapshots     bool // go out for it, whether or not anyone watches
+	Snapshots     bool // go out for it, whether or not anyone watches, if Pictures allows
+
+	// Receive returns a file in which to keep an upload that begins with the given bytes, or the reason for refusing it.
+	Receive func(first []byte, size int64) (*os.File, error)
+	// Stream, if set, publishes a large payload without holding it in memory. Only a broker in the same process can.
+	Stream func(ctx context.Context, topic string, payload io.WriterTo, size int64) error
 }
 
 // Link is a gobot connection to a broker.
 type Link struct {
 	Terms
-	name     string
-	boot     string
-	client   mqtt.Client
-	troubled atomic.Bool // the broker's absence has been logged
-	twin     twin
+	name      string
+	boot      string
+	client    mqtt.Client
+	troubled  atomic.Bool // the broker's absence has been logged
+	twin      twin
+	sizes     sizes
+	oversized atomic.Pointer[error] // why pictures are being left out, if they are
 
-	messages chan Message
-	receipts receipts
+	messages  chan Message
+	receipts  receipts
+	uploads   uploads
+	downloads sync.Map // It maps each transfer that is going out in parts to its *partWriter.
 	outbox
 	previews                     previews
 	watched, inspected           lease
@@ -54,6 +65,7 @@ type Link struct {
 
 // New returns a link that is ready to connect.
 func New(t Terms) (*Link, error) {
+	t.Snapshots = t.Snapshots && t.Pictures
 	l := &Link{Terms: t, name: "teacher", boot: rand.Text()[:10], messages: make(chan Message, queued), previews: newPreviews(), stop: func() {}}
 	l.open()
 	// One client id for all boots, so that a dead boot's will cannot follow a live one's "online".
@@ -64,6 +76,9 @@ func New(t Terms) (*Link, error) {
 	l.client = mqtt.NewClient(options.SetWill(t.ID.Topic(protocol.TopicAvailable), protocol.Offline, 1, true))
 	return l, nil
 }
+
+// Boot returns the name of this run of the robot.
+func (l *Link) Boot() string { return l.boot }
 
 // Name implements gobot's Connection.
 func (l *Link) Name() string { return l.name }
@@ -89,6 +104,8 @@ func (l *Link) Finalize() error {
 		defer close(said)
 		l.workers.Wait()
 		if l.client.IsConnectionOpen() {
+			l.seen = ""
+			l.sendSeen()
 			l.client.Publish(l.ID.Topic(protocol.TopicAvailable), 1, true, protocol.Offline).WaitTimeout(farewell)
 		}
 	}()
@@ -101,6 +118,7 @@ func (l *Link) Finalize() error {
 }
 
 func (l *Link) up(client mqtt.Client) {
+	l.sizes.connectionChanged()
 	if l.troubled.Swap(false) {
 		slog.Info("the broker answers", "broker", l.Broker.String())
 	}
@@ -118,6 +136,7 @@ func (l *Link) up(client mqtt.Client) {
 }
 
 func (l *Link) down(err error) {
+	l.sizes.connectionChanged()
 	if !l.troubled.Swap(true) {
 		slog.Warn("no broker; the robot goes on, and keeps trying", "broker", l.Broker.String(), "cause", err)
 	}

@@ -73,11 +73,24 @@ func (l *Link) encode(ctx context.Context) {
 			if err != nil {
 				slog.Error("a preview could not be encoded", "cause", err)
 			} else {
-				l.client.Publish(l.ID.Topic(p.topic), 0, false, picture).WaitTimeout(time.Second)
+				l.noteOversized(l.publish(l.ID.Topic(p.topic), 0, false, picture))
 			}
 			l.previews.idle <- p
 		}
 	}
+}
+
+// noteOversized puts it in the state when the broker starts or stops refusing previews.
+func (l *Link) noteOversized(err error) {
+	if (err != nil) == (l.oversized.Load() != nil) {
+		return
+	}
+	if err != nil {
+		l.oversized.Store(&err)
+	} else {
+		l.oversized.Store(nil)
+	}
+	offer(l.changed, struct{}{})
 }
 
 // Show publishes a frame if someone is watching. It keeps no hold on f.

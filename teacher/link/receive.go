@@ -16,6 +16,8 @@ import (
 // Message is a lesson or request that the robot's loop must answer.
 type Message struct {
 	protocol.Message
+	// Upload is the file that came with it, if one did. Whoever answers the message closes it.
+	Upload  *Upload
 	receipt *receipt
 }
 
@@ -40,11 +42,23 @@ func (l *Link) receive(_ mqtt.Client, in mqtt.Message) {
 		err = errors.New("pictures are not sent to this broker: the owner can allow it with --share-pictures")
 	case err != nil:
 	case m.Boot != "" && m.Boot != l.boot:
-		err = errors.New("the robot has restarted since that frame")
+		err = protocol.StaleError("the robot has restarted since that frame")
 	case verb == protocol.VerbWatch:
 		l.watched.renew()
 	case verb == protocol.VerbInspect:
 		l.inspected.renew()
+	case verb == protocol.VerbDownload && m.Received > 0:
+		l.acknowledge(m.Transfer, m.Received)
+		return
+	case rule.Upload:
+		m.Upload, err = l.takePart(m.Part)
+		m.Part.Bytes = nil
+		if m.Upload != nil {
+			if err = l.queue(m, in); err == nil {
+				return
+			}
+			m.Upload.Close()
+		}
 	default:
 		if err = l.queue(m, in); err == nil {
 			return
@@ -60,9 +74,10 @@ func (l *Link) queue(m Message, in mqtt.Message) error {
 	if len(l.messages) == queued || rule.Upload && len(l.messages) > queued/16 {
 		return fmt.Errorf("the robot is busy: %d messages are waiting", len(l.messages))
 	}
-	if !m.Repeats() && !rule.Pictures {
+	// The robot itself knows an upload that comes twice, by its digest.
+	if !m.Repeats() && !rule.Pictures && !rule.Upload {
 		// The same words without a transaction may be meant twice, unless the broker says that it is repeating itself.
-		known := in.Duplicate() || m.Transaction != nil && !rule.Upload
+		known := in.Duplicate() || m.Transaction != nil
 		var first *protocol.Response
 		if m.receipt, first = l.receipts.note(sha256.Sum256(append([]byte(m.Verb+"\n"), in.Payload()...)), known); m.receipt == nil {
 			if first != nil {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -48,11 +47,4 @@ func (t *twin) present() bool {
 
 func (l *Link) twinProblem() string {
 	return fmt.Sprintf("broker: another robot there is also called %q, and they push each other off: give one of them another id", string(l.ID))
-}
-
-func (l *Link) withTwin(s protocol.State) protocol.State {
-	if l.twin.present() {
-		s.Problems = append(slices.Clone(s.Problems), l.twinProblem())
-	}
-	return s
 }

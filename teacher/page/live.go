@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -15,17 +16,22 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// statusUnpaired closes the socket of a browser whose secret stands for no role.
-const statusUnpaired websocket.StatusCode = 4001
+const (
+	// statusUnpaired closes the socket of a browser whose secret stands for no role.
+	statusUnpaired websocket.StatusCode = 4001
+	// causeUnanswered marks the error of a message that may or may not have been carried out.
+	causeUnanswered protocol.Cause = "unanswered"
+	// mostOpen is how many of a browser's questions may be waiting for their answers.
+	mostOpen = 64
+)
 
 // hello is a browser's first message.
 type hello struct {
-	Secret string      `json:"secret"`
-	Robot  protocol.ID `json:"robot"` // on a server that lists robots
+	Secret string      `json:"secret"` // that of the link that opened the page, if it had one
+	Robot  protocol.ID `json:"robot"`  // on a server that lists robots
 }
 
-// question is a request from a browser. That of an upload is followed by the file.
-// With no verb, it says that a preview has arrived.
+// question is a request from a browser. With no verb, it says that a preview has arrived.
 type question struct {
 	Number int             `json:"number"`
 	Verb   string          `json:"verb"`
@@ -37,65 +43,62 @@ type answer struct {
 	protocol.Response
 }
 
+// live relays between a browser's socket and the robot.
 func (s *Server) live(w http.ResponseWriter, r *http.Request) {
 	socket, err := websocket.Accept(w, r, nil) // refuses foreign origins, and answers its own errors
 	if err != nil {
 		return
 	}
 	defer socket.CloseNow()
+	socket.SetReadLimit(2 * protocol.LargestMessage)
 	var h hello
 	ctx, cancel := context.WithTimeout(r.Context(), client.Patience)
 	defer cancel()
 	if wsjson.Read(ctx, socket, &h) != nil {
 		return
 	}
-	role, id := s.Gate(h.Secret), cmp.Or(s.ID, h.Robot)
+	secret := s.secretOf(r, h.Secret)
+	role, id := s.Gate(secret), cmp.Or(s.ID, h.Robot)
 	if role == protocol.Nobody {
 		_ = socket.Close(statusUnpaired, "")
 		return
 	}
-	select {
-	case s.seats <- struct{}{}:
-		defer func() { <-s.seats }()
-	default:
+	if !s.takeSeat() {
 		_ = socket.Close(websocket.StatusTryAgainLater, "Too many pages are open.")
 		return
 	}
+	defer s.leaveSeat()
 	if id.Check() != nil {
 		id = ""
 	}
 	v := newViewer(socket, news{ID: id, Role: role}, s.ID == "")
-	robot, err := client.Dial(s.Broker, id, v.handlers())
-	if err != nil {
+	v.admitted = func() bool { return s.Gate(secret) == role }
+	if v.robot, err = client.Dial(s.Broker, id, v.handlers()); err != nil {
 		return
 	}
-	defer robot.Close()
-	ctx, cancel = context.WithCancel(r.Context())
+	defer v.robot.Close()
+
+	// A socket whose context ends is cut without a word, so the server's stopping is kept apart from that.
+	defer context.AfterFunc(r.Context(), func() { _ = socket.Close(websocket.StatusGoingAway, "") })()
+	ctx, cancel = context.WithCancel(context.WithoutCancel(r.Context()))
 	defer cancel()
-	admitted := func() bool { return s.Gate(h.Secret) == role }
 	go func() {
 		defer cancel()
-		v.write(ctx, admitted)
+		v.write(ctx)
 	}()
-	v.read(ctx, robot, role, admitted)
+	if id != "" {
+		go v.probe(ctx)
+	}
+	v.read(ctx, role)
 }
 
-// read passes the browser's questions on until it goes.
-func (v *viewer) read(ctx context.Context, robot *client.Client, role protocol.Role, admitted func() bool) {
-	const mostOpen = 32
+// read passes the browser's questions on, in their order, until it goes.
+func (v *viewer) read(ctx context.Context, role protocol.Role) {
 	open := make(chan struct{}, mostOpen)
 	for {
 		var q question
-		if v.socket.SetReadLimit(2 * protocol.LargestMessage); wsjson.Read(ctx, v.socket, &q) != nil {
+		if wsjson.Read(ctx, v.socket, &q) != nil {
 			return
-		}
-		rule := protocol.Rules[q.Verb]
-		if rule.Upload && role >= rule.Role {
-			var err error
-			v.socket.SetReadLimit(protocol.LargestUpload)
-			if _, q.Body, err = v.socket.Read(ctx); err != nil {
-				return
-			}
 		}
 		if q.Verb == "" {
 			v.update(func() { v.inFlight = max(v.inFlight-1, 0) })
@@ -105,31 +108,55 @@ func (v *viewer) read(ctx context.Context, robot *client.Client, role protocol.R
 			v.update(func() { v.inspected = time.Now() })
 		}
 		open <- struct{}{}
+		sent, err := v.send(ctx, role, q)
 		go func() {
 			defer func() { <-open }()
-			a, err := answer{Number: q.Number}, fmt.Errorf("only the %s may do that", rule.Role)
-			if role >= rule.Role && admitted() {
-				a.Response, err = v.put(ctx, robot, q)
+			var response protocol.Response
+			if err == nil {
+				response, err = sent.Wait(ctx)
 			}
-			if err != nil {
-				a.Response = protocol.Request{}.Answer(err)
+			select {
+			case v.answers <- answer{q.Number, outcome(response, err)}:
+			case <-ctx.Done():
 			}
-			_ = wsjson.Write(ctx, v.socket, a) // a dead socket ends the read above too
 		}()
 	}
 }
 
-func (v *viewer) put(ctx context.Context, robot *client.Client, q question) (r protocol.Response, err error) {
+// send sends a question to the robot, if the browser may ask it.
+func (v *viewer) send(ctx context.Context, role protocol.Role, q question) (*client.Sent, error) {
+	if !v.admitted() {
+		role = protocol.Nobody
+	}
+	if err := checkRole(role, q.Verb); err != nil {
+		return nil, err
+	}
+	if protocol.Rules[q.Verb].Upload || q.Verb == protocol.VerbDownload {
+		return nil, fmt.Errorf("a brain file does not travel on this socket: post to live/%s", q.Verb)
+	}
 	m, err := protocol.Parse(q.Verb, q.Body)
 	if err != nil {
-		return r, err
+		return nil, err
 	}
-	if q.Verb != protocol.VerbDownload {
-		return robot.Ask(ctx, m)
+	return v.robot.Send(ctx, m)
+}
+
+// checkRole refuses a verb that a role may not use.
+func checkRole(role protocol.Role, verb string) error {
+	if least := max(protocol.Rules[verb].Role, protocol.Viewer); role < least {
+		return fmt.Errorf("only the %s may do that", least)
 	}
-	file, err := robot.Download(ctx)
-	if err == nil {
-		err = v.socket.Write(ctx, websocket.MessageBinary, file)
+	return nil
+}
+
+// outcome returns what a browser is told of a request: the robot's response, or else the error that stood in its way.
+func outcome(response protocol.Response, err error) protocol.Response {
+	if response.Status != "" {
+		return response
 	}
-	return r, err
+	response = protocol.Request{}.Answer(err)
+	if errors.Is(err, client.ErrNoAnswer) {
+		response.Cause = causeUnanswered
+	}
+	return response
 }

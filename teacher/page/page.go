@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
@@ -33,13 +34,19 @@ type Server struct {
 	seats chan struct{}
 }
 
-// Handler returns the server's handler. The files hold nothing private; all else comes over a socket, after a secret.
+// Handler returns the server's handler. The files hold nothing private; all else is under /live, and needs a secret.
 func (s *Server) Handler() http.Handler {
 	s.seats = make(chan struct{}, mostViewers)
 	files, _ := fs.Sub(static, "static") // fails only on a malformed name
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(files))
 	routes.HandleFunc("GET /live", s.live)
+	routes.HandleFunc("POST /live/pairing", s.pair)
+	routes.HandleFunc("DELETE /live/pairing", s.unpair)
+	routes.HandleFunc("POST /live/download", s.transfer(protocol.VerbDownload, download))
+	routes.HandleFunc("POST /live/replace", s.transfer(protocol.VerbReplace, upload(protocol.VerbReplace)))
+	routes.HandleFunc("POST /live/merge", s.transfer(protocol.VerbMerge, upload(protocol.VerbMerge)))
+	sameOrigin := http.NewCrossOriginProtection().Handler(routes)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		host := strings.TrimSuffix((&url.URL{Host: r.Host}).Hostname(), ".")
 		is := func(name string) bool { return strings.EqualFold(name, host) }
@@ -51,6 +58,26 @@ func (s *Server) Handler() http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Referrer-Policy", "no-referrer")
 		w.Header().Set("Cache-Control", "no-cache")
-		routes.ServeHTTP(w, r)
+		sameOrigin.ServeHTTP(w, r)
 	})
+}
+
+// takeSeat reports whether there is room for one more client of the broker. If so, the caller must leave the seat.
+func (s *Server) takeSeat() bool {
+	select {
+	case s.seats <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Server) leaveSeat() { <-s.seats }
+
+// AwaitGoodbyes waits a moment for the open pages to be told that the server is stopping, as they are when their context ends.
+func (s *Server) AwaitGoodbyes() {
+	const most = 300 * time.Millisecond
+	for began := time.Now(); len(s.seats) > 0 && time.Since(began) < most; {
+		time.Sleep(most / 100)
+	}
 }

@@ -17,8 +17,14 @@ const (
 	// mostInFlight is the previews that may be on their way to a browser: enough
 	// for a round trip of half a second, too few for a slow network to hoard stale ones.
 	mostInFlight = 8
-	stalledAfter = time.Minute // long enough for a brain file to be ahead in the queue
+	stalledAfter = 20 * time.Second
 	mostRobots   = 256
+	// A robot that has sent nothing for probeAfter is asked something, since one that is paused sends no sights.
+	// After silentAfter the browser is told, long before the broker would notice.
+	probeAfter  = 500 * time.Millisecond
+	silentAfter = 2500 * time.Millisecond
+	// heartbeat is how often a browser is sent news at the least, by which it notices a silent network.
+	heartbeat = 500 * time.Millisecond
 )
 
 // news is all that a browser is told of the robot, apart from previews, attention and answers.
@@ -27,7 +33,9 @@ type news struct {
 	Role      protocol.Role        `json:"role"`
 	Robots    map[protocol.ID]bool `json:"robots"`    // whether each is available; null if the server has but one
 	Connected *bool                `json:"connected"` // null until the first attempt has ended
+	Refused   bool                 `json:"refused"`   // the broker does not take the user name or password
 	Available bool                 `json:"available"`
+	Silent    bool                 `json:"silent"` // the broker takes the robot for available, but it does not answer
 	State     *protocol.State      `json:"state"`
 	Sight     *protocol.Sight      `json:"sight"` // only where there are no previews to carry it
 }
@@ -35,10 +43,14 @@ type news struct {
 // viewer relays between one browser and its own MQTT client. It keeps only the
 // newest of each thing, so a slow browser skips pictures and slows nobody.
 type viewer struct {
-	socket *websocket.Conn
-	due    chan struct{}
+	socket   *websocket.Conn
+	robot    *client.Client
+	admitted func() bool // reports whether the browser's secret still stands for its role
+	due      chan struct{}
+	answers  chan answer
 
 	mu        sync.Mutex
+	heard     time.Time // when the robot last showed that it is alive
 	news      news
 	fresh     bool
 	preview   []byte
@@ -51,7 +63,7 @@ func newViewer(socket *websocket.Conn, first news, listing bool) *viewer {
 	if listing {
 		first.Robots = map[protocol.ID]bool{}
 	}
-	return &viewer{socket: socket, due: make(chan struct{}, 1), news: first}
+	return &viewer{socket: socket, due: make(chan struct{}, 1), answers: make(chan answer), news: first, heard: time.Now()}
 }
 
 func (v *viewer) update(change func()) {
@@ -67,8 +79,13 @@ func (v *viewer) update(change func()) {
 func (v *viewer) handlers() client.Handlers {
 	tell := func(change func(*news)) { v.update(func() { change(&v.news); v.fresh = true }) }
 	h := client.Handlers{
-		Connected: func(up bool) { tell(func(n *news) { n.Connected, n.Available = &up, n.Available && up }) },
-		Available: func(up bool) { tell(func(n *news) { n.Available = up }) },
+		Connected: func(trouble error) {
+			tell(func(n *news) {
+				n.Connected, n.Refused = new(trouble == nil), client.IsRefusal(trouble)
+				n.Available = n.Available && trouble == nil
+			})
+		},
+		Available: func(up bool) { tell(func(n *news) { n.Available, v.heard = up, time.Now() }) },
 		State:     func(s protocol.State) { tell(func(n *news) { n.State, n.Sight = &s, nil }) },
 		Preview:   func(jpeg []byte) { v.update(func() { v.preview = jpeg }) },
 		Attention: func(a protocol.Attention) {
@@ -80,6 +97,7 @@ func (v *viewer) handlers() client.Handlers {
 		},
 		Sight: func(s protocol.Sight) {
 			v.update(func() {
+				v.heard = time.Now()
 				if v.news.State != nil && !v.news.State.Pictures {
 					v.news.Sight, v.fresh = &s, true
 				}
@@ -99,39 +117,71 @@ func (v *viewer) handlers() client.Handlers {
 	return h
 }
 
-// write sends what is new until the browser goes, stalls, or its secret is renewed.
-func (v *viewer) write(ctx context.Context, admitted func() bool) {
-	check := time.NewTicker(time.Second)
-	defer check.Stop()
-	for err := error(nil); err == nil; {
+// probe asks a robot that has gone quiet for its health, until the context ends.
+func (v *viewer) probe(ctx context.Context) {
+	for ticks := time.Tick(probeAfter); ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-check.C:
-			v.update(func() { v.fresh = true }) // also the heartbeat by which a browser notices a silent network
+		case <-ticks:
+		}
+		v.mu.Lock()
+		isQuiet := v.news.Available && time.Since(v.heard) >= probeAfter
+		v.mu.Unlock()
+		if !isQuiet {
+			continue
+		}
+		asking, cancel := context.WithTimeout(ctx, silentAfter)
+		if response, _ := v.robot.Ask(asking, protocol.Message{Verb: protocol.VerbHealth}); response.Status != "" {
+			v.update(func() { v.heard = time.Now() })
+		}
+		cancel()
+	}
+}
+
+// write sends what is new until the browser goes, stalls, or its secret is renewed.
+func (v *viewer) write(ctx context.Context) {
+	beats := time.Tick(heartbeat)
+	for {
+		var a *answer
+		select {
+		case <-ctx.Done():
+			return
+		case <-beats:
+			v.update(func() { v.fresh = true })
+		case next := <-v.answers:
+			a = &next
 		case <-v.due:
-			if !admitted() {
-				_ = v.socket.Close(statusUnpaired, "")
-				return
-			}
-			err = v.flush(ctx)
+		}
+		if !v.admitted() {
+			_ = v.socket.Close(statusUnpaired, "")
+			return
+		}
+		if v.flush(ctx, a) != nil {
+			return
 		}
 	}
 }
 
-func (v *viewer) flush(ctx context.Context) (err error) {
+// flush sends what is new, and then an answer if there is one. So an answer follows the state that it led to.
+func (v *viewer) flush(ctx context.Context, a *answer) (err error) {
 	var preview []byte
 	v.mu.Lock()
 	latest, fresh, attention := v.news, v.fresh, v.attention
-	if v.fresh, v.attention = false, nil; v.preview != nil && v.inFlight < mostInFlight {
+	v.fresh, v.attention = false, nil
+	if v.preview != nil && v.inFlight < mostInFlight {
 		preview, v.preview = v.preview, nil
 		v.inFlight++
 	}
+	latest.Silent = latest.Available && time.Since(v.heard) > silentAfter
 	v.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, stalledAfter)
 	defer cancel()
 	if fresh {
 		err = wsjson.Write(ctx, v.socket, latest)
+	}
+	if a != nil && err == nil {
+		err = wsjson.Write(ctx, v.socket, a)
 	}
 	if attention != nil && err == nil {
 		err = wsjson.Write(ctx, v.socket, attention)

@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"wwn/scene"
 )
@@ -21,14 +18,12 @@ type Saying string
 // What a teacher can say.
 const (
 	ThisIs       Saying = ""              // with a label and a box; with neither, nothing of interest is here
+	NewThing     Saying = "new-thing"     // what is in Box is a thing that the robot is to find a name for
 	KeepLearning Saying = "keep-learning" // what you follow is Label
 	NotThat      Saying = "not-that"      // what you claim is nothing; Box, if given, says where
 	LookFor      Saying = "look-for"      // Label; without one, look freely
 	WhatIsThere  Saying = "what-is-there" // at Point
 )
-
-// LongestLabel is the most characters in a label.
-const LongestLabel = 64
 
 // Lesson is one thing that a teacher says.
 type Lesson struct {
@@ -37,6 +32,8 @@ type Lesson struct {
 	Label Label        `json:"label"`
 	Box   *scene.Box   `json:"box,omitempty"`
 	Point *scene.Point `json:"point,omitempty"`
+	// Renew makes KeepLearning only extend what the same teacher has begun, and never begin anything.
+	Renew bool `json:"renew,omitempty"`
 }
 
 // ParseLesson reads and checks a lesson. Even with an error it returns the
@@ -69,16 +66,6 @@ func ParseLesson(data []byte) (Lesson, error) {
 	return l, cmp.Or(l.Label.Check(), l.check())
 }
 
-func (l Label) tidy() Label { return Label(norm.NFC.String(strings.TrimSpace(string(l)))) }
-
-// Check reports whether the label is one that may be taught.
-func (l Label) Check() error {
-	if utf8.RuneCountInString(string(l)) > LongestLabel {
-		return fmt.Errorf("a name is longer than %d characters", LongestLabel)
-	}
-	return need(!strings.ContainsFunc(string(l), unicode.IsControl) && l == l.tidy(), "a name has a control character or stray space in it")
-}
-
 // Teaches reports whether the lesson can change what the brain remembers, as a goal cannot.
 func (l Lesson) Teaches() bool { return l.Say != LookFor && l.Say != WhatIsThere }
 
@@ -94,6 +81,8 @@ func (l Lesson) check() error {
 	switch l.Say {
 	case ThisIs:
 		return need(l.Label == "" || l.Box != nil, `a name needs a "box": [x, y, width, height]`)
+	case NewThing:
+		return need(l.Label == "" && l.Box != nil, `"new-thing" needs a "box", and no "label"`)
 	case KeepLearning:
 		return need(l.Label != "", `"keep-learning" needs a "label"`)
 	case WhatIsThere:
@@ -101,7 +90,7 @@ func (l Lesson) check() error {
 	case NotThat, LookFor:
 		return nil
 	}
-	return fmt.Errorf(`"say" is %q, and must be %q, %q, %q or %q, or left out`, l.Say, KeepLearning, NotThat, LookFor, WhatIsThere)
+	return fmt.Errorf(`"say" is %q, and must be %q, %q, %q, %q or %q, or left out`, l.Say, NewThing, KeepLearning, NotThat, LookFor, WhatIsThere)
 }
 
 func need(ok bool, otherwise string) error {

@@ -3,8 +3,6 @@ package protocol
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"path"
 	"strconv"
 	"time"
 
@@ -25,17 +23,6 @@ const LargestMessage = 4096
 
 // LargestPacket is the most bytes in any MQTT packet: an upload, with its topic.
 const LargestPacket = LargestUpload + 1024
-
-// Label is the name of a thing. The empty label, null in JSON, is no thing.
-type Label string
-
-// MarshalJSON implements [json.Marshaler].
-func (l Label) MarshalJSON() ([]byte, error) {
-	if l == "" {
-		return []byte("null"), nil
-	}
-	return json.Marshal(string(l))
-}
 
 // Number is a frame's number. It reads 12.0 as 12, since data tools write that.
 type Number int64
@@ -81,7 +68,10 @@ type Response struct {
 	Transaction json.RawMessage `json:"transaction,omitempty"`
 	Status      string          `json:"status"` // "ok" or "error"
 	Error       string          `json:"error,omitempty"`
-	Sight       *Sight          `json:"sight,omitempty"` // the answer to WhatIsThere
+	// Cause sorts an error for a program, where there is something that it can do about it.
+	Cause Cause  `json:"cause,omitempty"`
+	Label string `json:"label,omitempty"` // the name that NewThing was given
+	Sight *Sight `json:"sight,omitempty"` // the answer to WhatIsThere
 	// Revision is the brain's after a change. That is on disk once State.Saved has reached it.
 	Revision int64     `json:"revision,omitempty"`
 	Pictures []Picture `json:"pictures,omitempty"` // for VerbThumbnails and VerbWeights
@@ -91,10 +81,25 @@ type Response struct {
 	Calibration json.RawMessage `json:"calibration,omitempty"`
 }
 
+// Cause is a kind of error.
+type Cause string
+
+// CauseStale means that the robot does not have the frame that was meant, so a newer one must be used.
+const CauseStale Cause = "stale"
+
+// StaleError is an error whose cause is CauseStale.
+type StaleError string
+
+func (e StaleError) Error() string { return string(e) }
+
 // Answer returns the response to a request that ended as err says.
 func (r Request) Answer(err error) Response {
 	if err != nil {
-		return Response{Transaction: r.Transaction, Status: "error", Error: err.Error()}
+		refusal := Response{Transaction: r.Transaction, Status: "error", Error: err.Error()}
+		if _, stale := errors.AsType[StaleError](err); stale {
+			refusal.Cause = CauseStale
+		}
+		return refusal
 	}
 	return Response{Transaction: r.Transaction, Status: "ok"}
 }
@@ -105,22 +110,4 @@ func (r Response) Err() error {
 		return nil
 	}
 	return errors.New(r.Error)
-}
-
-// decode is json.Unmarshal with a size limit, and errors that speak of the message and not of Go.
-func decode(data []byte, into any) error {
-	if len(data) > LargestMessage {
-		return fmt.Errorf("it is %d bytes long, and %d is the most", len(data), LargestMessage)
-	}
-	err := json.Unmarshal(data, into)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("it is not JSON: %w at character %d", syntax, syntax.Offset)
-	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if wrong.Field == "" {
-			return fmt.Errorf("it is a JSON %s, where an object in { } is needed", wrong.Value)
-		}
-		return fmt.Errorf("%q cannot be a %s", path.Ext("." + wrong.Field)[1:], wrong.Value)
-	}
-	return err
 }

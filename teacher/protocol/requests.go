@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -10,9 +9,6 @@ import (
 
 	"wwn/scene"
 )
-
-// LargestUpload is the most bytes in a brain file that is sent over MQTT.
-const LargestUpload = 64 << 20
 
 // What the owner can tell the head, besides where to point.
 const (
@@ -38,22 +34,22 @@ type Message struct {
 	Learning string   `json:"learning,omitempty"`
 	Paused   *bool    `json:"paused,omitempty"`
 
-	File []byte `json:"-"` // of an upload
-}
+	// ID is a set-aside brain's, for VerbRestore and VerbThumbnails.
+	ID *int64 `json:"id,omitempty"`
 
-// Upload returns the message that sends a brain file. That is the whole
-// payload, so its transaction is the first 16 hex digits of its SHA-256.
-func Upload(verb string, file []byte) Message {
-	sum := sha256.Sum256(file)
-	m := Message{Verb: verb, File: file,
-		Transaction: fmt.Appendf(nil, `"%x"`, sum[:8])}
-	return m
+	// VerbDownload sends the file in parts if Transfer names them. A message with Received acknowledges so many bytes of those.
+	Transfer string `json:"transfer,omitempty"`
+	Received int64  `json:"received,omitempty"`
+
+	// Part is an upload's whole file, or a part of it.
+	Part Part `json:"-"`
 }
 
 // Payload returns the message as it is sent.
 func (m Message) Payload() ([]byte, error) {
 	if Rules[m.Verb].Upload {
-		return m.File, nil
+		m.Part.Transaction = m.Transaction
+		return m.Part.Payload()
 	}
 	return json.Marshal(m)
 }
@@ -68,7 +64,9 @@ func Parse(verb string, data []byte) (m Message, err error) {
 		m.Lesson, err = ParseLesson(data)
 		return m, err
 	case rule.Upload:
-		return Upload(verb, data), need(len(data) <= LargestUpload, "a brain file may be 64 MB at most")
+		m.Part, err = parseUpload(data)
+		m.Transaction = m.Part.Transaction
+		return m, err
 	case len(data) > 0:
 		err = cmp.Or(decode(data, &m.Request), decode(data, &m))
 	}

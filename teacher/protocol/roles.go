@@ -92,11 +92,11 @@ var Rules = map[string]Rule{
 	VerbCalibrate: {Role: Owner, Slow: true},
 	VerbSet:       {Role: Owner},
 	VerbStep:      {Role: Owner},
-	VerbNew:       {Role: Owner},
+	VerbNew:       {Role: Owner, Slow: true},
 	VerbDownload:  {Role: Owner, Pictures: true, Slow: true},
 	VerbReplace:   {Role: Owner, Upload: true, Slow: true},
 	VerbMerge:     {Role: Owner, Upload: true, Slow: true},
-	VerbRestore:   {Role: Owner},
+	VerbRestore:   {Role: Owner, Slow: true},
 }
 
 // TopicOf returns the topic on which a verb is sent.
@@ -119,7 +119,7 @@ func (r Role) MayRead(topic string) bool {
 	if verb, ok := strings.CutPrefix(topic, TopicResponse); ok {
 		return r.MayWrite(TopicOf(verb))
 	}
-	if topic == TopicBrain {
+	if topic == TopicBrain || topic == TopicPart {
 		return r >= Owner
 	}
 	return r >= Viewer && slices.Contains([]string{TopicAvailable, TopicState, TopicSight, TopicSeen, TopicFrame, TopicSnapshot, TopicAttention}, topic)

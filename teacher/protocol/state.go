@@ -15,15 +15,36 @@ type State struct {
 	Alpha    float64 `json:"alpha"`
 	Learning string  `json:"learning"`
 	Paused   bool    `json:"paused"`
+	Blind    bool    `json:"blind"` // the camera is not working, and Problems says why
 
 	// Saved is the newest revision that is safely on disk; null if the robot has no brain file.
-	Saved    *int64  `json:"saved"`
-	Undo     *Change `json:"undo"`     // what VerbUndo would take back
-	Previous bool    `json:"previous"` // VerbRestore has a brain to bring back
+	Saved *int64  `json:"saved"`
+	Undo  *Change `json:"undo"` // what VerbUndo would take back
+	// Resumed says which changes of an earlier boot the brain file held at the start; null if it does not say.
+	Resumed *Resumed `json:"resumed"`
+	// Edits counts the changes other than lessons, after which any name's pictures may be different.
+	Edits int64 `json:"edits"`
+
+	SetAside []SetAside `json:"set_aside"` // the brains that VerbRestore can bring back, newest first
+	Previous bool       `json:"previous"`  // there is at least one
+	// MostSetAside is how many are kept. Setting one more aside deletes the oldest.
+	MostSetAside int `json:"most_set_aside"`
 
 	Pictures      bool     `json:"pictures"`       // may go out on this broker
 	OwnerCommands bool     `json:"owner_commands"` // act on this broker
 	Problems      []string `json:"problems"`       // in plain words
+}
+
+// Resumed is the last revision of a boot that reached the disk.
+type Resumed struct {
+	Boot     string `json:"boot"`
+	Revision int64  `json:"revision"`
+}
+
+// SetAside is a brain that can be brought back.
+type SetAside struct {
+	ID     int64    `json:"id"`
+	Labels []string `json:"labels"`
 }
 
 // Health is what a robot runs on, and how it has kept up over the last few seconds.

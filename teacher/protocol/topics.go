@@ -6,6 +6,9 @@ import (
 	"regexp"
 )
 
+// TopicRoot begins the topics of every robot.
+const TopicRoot = "wwn/"
+
 // Topics under a robot's prefix.
 const (
 	TopicAvailable = "available" // retained Online or Offline
@@ -16,6 +19,7 @@ const (
 	TopicSnapshot  = "snapshot"  // a preview now and then, for Home Assistant
 	TopicAttention = "attention" // an Attention, while someone inspects
 	TopicBrain     = "brain"     // a brain file, for VerbDownload
+	TopicPart      = "part"      // a Part of one, for VerbDownload with a transfer
 	TopicLesson    = "lesson"    // a Lesson, answered as the verb "lesson"
 	TopicRequest   = "request/"  // and a verb: a Request
 	TopicResponse  = "response/" // and a verb: a Response
@@ -41,7 +45,7 @@ func (id ID) Check() error {
 }
 
 // Topic returns the full name of one of the robot's topics.
-func (id ID) Topic(name string) string { return "wwn/" + string(id) + "/" + name }
+func (id ID) Topic(name string) string { return TopicRoot + string(id) + "/" + name }
 
 // Client returns the robot's MQTT client id.
 func (id ID) Client() string { return "wwn-" + string(id) }

@@ -2,7 +2,6 @@ package shared
 
 import (
 	"math"
-	"slices"
 
 	"wwn/brain/internal/dn"
 	"wwn/brain/internal/retina"
@@ -52,13 +51,4 @@ func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attent
 		}
 	}
 	return a
-}
-
-// Without returns the memory with a TM neuron taken out. The neurons that drove it return to the initial state.
-func (m *Memory) Without(tm int) *Memory {
-	left := slices.DeleteFunc(slices.Clone(m.Neurons), func(n neuron) bool { return n.Type() == tm })
-	for i := range left {
-		left[i].Forget(tm)
-	}
-	return &Memory{left}
 }

@@ -4,19 +4,21 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"wwn/brain/internal/dn"
 	"wwn/brain/internal/retina"
 	"wwn/brain/internal/vec"
 )
 
-// Portraits returns a picture of the shape weights of each neuron that drives a name, titled with that.
-func (m *Memory) Portraits(labels []string) (pictures []dn.Portrait) {
-	for _, n := range m.Neurons {
-		if tm := n.Type(); tm != dn.None {
+// Portraits returns a picture of the shape weights of the newest neurons that drive a name, each titled with that.
+func (m *Memory) Portraits(labels []string, most int) (pictures []dn.Portrait) {
+	for _, n := range slices.Backward(m.Neurons) {
+		if tm := n.Type(); tm != dn.None && len(pictures) < most {
 			pictures = append(pictures, dn.Portrait{Title: labels[tm-1], Weights: n.Shape.portrait()})
 		}
 	}
+	slices.Reverse(pictures)
 	return pictures
 }
 

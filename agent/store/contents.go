@@ -1,0 +1,141 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"wwn/brain"
+	"wwn/internal/cborstream"
+)
+
+// The keys of a file's body.
+const (
+	keyNetwork  = "network"
+	keyAlbum    = "album"
+	keySetAside = "set_aside"
+	keyMark     = "mark"
+	// keyPrevious holds a whole second body, in a file from when only one brain could be set aside.
+	keyPrevious = "previous"
+)
+
+// encode returns the file of a network, its album, and any further keys.
+func encode(network io.WriterTo, album []Photo, further map[string]any) (Sealed, error) {
+	networkSize, err := network.WriteTo(io.Discard)
+	if err != nil {
+		return Sealed{}, err
+	}
+	return seal(version, cborstream.Document(func(w *cborstream.Writer) {
+		w.Map(2 + len(further))
+		w.Encode(keyNetwork)
+		w.Embed(network, networkSize)
+		w.Encode(keyAlbum)
+		cborstream.EncodeAll(w, album)
+		for _, key := range slices.Sorted(maps.Keys(further)) {
+			w.Encode(key, further[key])
+		}
+	}))
+}
+
+// Export returns the snapshot as a file for another robot: its network and album alone.
+func (s Snapshot) Export() (Sealed, error) { return encode(s.network, s.album.Photos(), nil) }
+
+// encode returns the snapshot as the robot's own file.
+func (s Snapshot) encode() (Sealed, error) {
+	further := map[string]any{}
+	if len(s.setAside.Brains) > 0 {
+		further[keySetAside] = s.setAside.Brains
+	}
+	if s.mark != (Mark{}) {
+		further[keyMark] = s.mark
+	}
+	return encode(s.network, s.album.Photos(), further)
+}
+
+// Contents is a brain file of which only the names have been read so far. The file must stay open while it is used.
+type Contents struct {
+	fields  map[string]cborstream.Item
+	network brain.Saved
+}
+
+// Check returns the contents of a brain file, if its header and checksum are sound.
+func Check(file *io.SectionReader) (Contents, error) {
+	body, err := unseal(file)
+	if err != nil {
+		return Contents{}, err
+	}
+	return contentsOf(body)
+}
+
+// withContents opens and checks a brain file, for as long as a function uses it.
+func withContents(path string, use func(Contents) error) error {
+	return withFile(path, func(file *io.SectionReader) error {
+		c, err := Check(file)
+		if err != nil {
+			return err
+		}
+		return use(c)
+	})
+}
+
+func contentsOf(body *io.SectionReader) (c Contents, err error) {
+	if c.fields, err = cborstream.Fields(body); err != nil {
+		return c, damaged(err)
+	}
+	network, err := cborstream.Embedded(c.fields[keyNetwork])
+	if err == nil {
+		c.network, err = brain.Open(network)
+	}
+	return c, damaged(err)
+}
+
+// damaged returns an error that gives a cause as damage, or nil if there is no cause.
+func damaged(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrDamaged, cause)
+}
+
+// Labels returns the names that the brain knows.
+func (c Contents) Labels() []string { return c.network.Labels() }
+
+// Album reads the photos.
+func (c Contents) Album() (Album, error) {
+	var photos []Photo
+	if err := cborstream.DecodeAll(c.fields[keyAlbum], &photos); err != nil {
+		return Album{}, damaged(err)
+	}
+	album := Album{pages: make([]page, len(photos))}
+	labels, count := c.Labels(), map[string]int{}
+	for i, photo := range photos {
+		count[photo.Label]++
+		isKnown := photo.Label == "" || slices.Contains(labels, photo.Label)
+		if count[photo.Label] > photosEach || !isKnown {
+			return Album{}, damaged(errors.New("its album has too many photos, or one of a name that it does not know"))
+		}
+		album.pages[i].Photo = photo
+	}
+	return album, nil
+}
+
+// snapshot reads the network and the album.
+func (c Contents) snapshot() (s Snapshot, err error) {
+	if s.album, err = c.Album(); err != nil {
+		return s, err
+	}
+	s.network, err = c.network.Read()
+	return s, damaged(err)
+}
+
+// Wake reads the network and the album, and returns the memory that they make.
+func (c Contents) Wake(t brain.Temper) (*Memory, error) {
+	s, err := c.snapshot()
+	if err != nil {
+		return nil, err
+	}
+	m, err := s.Wake(t)
+	return m, damaged(err)
+}

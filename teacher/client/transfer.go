@@ -1,0 +1,107 @@
+package client
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"wwn/teacher/protocol"
+)
+
+// partPatience is how long a part, or the answer to one, may take.
+const partPatience = 30 * time.Second
+
+// Upload sends a brain file of the given size in parts, for VerbReplace or VerbMerge, and returns the robot's response.
+func (c *Client) Upload(ctx context.Context, verb string, file io.Reader, size int64) (r protocol.Response, err error) {
+	var ahead []*Sent // These parts have been sent and not yet acknowledged.
+	defer func() {
+		for _, sent := range ahead {
+			sent.abandon()
+		}
+	}()
+	buffer := make([]byte, protocol.PartSize)
+	for part := (protocol.Part{Transfer: rand.Text(), Size: size}); ; part.Offset += protocol.PartSize {
+		part.Bytes = buffer[:min(protocol.PartSize, size-part.Offset)]
+		if _, err := io.ReadFull(file, part.Bytes); err != nil {
+			return r, fmt.Errorf("the file could not be read to its end: %w", err)
+		}
+		sent, err := c.Send(ctx, protocol.Message{Verb: verb, Part: part})
+		if err != nil {
+			return r, err
+		}
+		if !part.IsLast() {
+			sent.patience = partPatience
+		}
+		ahead = append(ahead, sent)
+		for len(ahead) == protocol.PartsAhead || part.IsLast() && len(ahead) > 0 {
+			if r, err = ahead[0].Wait(ctx); err != nil {
+				return r, err
+			}
+			ahead = ahead[1:]
+		}
+		if part.IsLast() {
+			return r, nil
+		}
+	}
+}
+
+// Download fetches the robot's brain file in parts. Once it knows the size, it calls begin for where to write.
+func (c *Client) Download(ctx context.Context, begin func(size int64) io.Writer) error {
+	if err := c.Connected(ctx); err != nil {
+		return err
+	}
+	transfer, parts := rand.Text(), make(chan protocol.Part, 4*protocol.PartsAhead)
+	c.downloading.Lock() // The one subscription serves one download at a time.
+	defer c.downloading.Unlock()
+	c.subscribe(protocol.TopicPart, func(payload []byte) {
+		if part, ok := protocol.ParsePart(payload); ok && part.Transfer == transfer && len(parts) < cap(parts) {
+			parts <- part
+		}
+	})
+	defer func() { c.mqtt.Unsubscribe(c.id.Topic(protocol.TopicPart)).WaitTimeout(Patience) }()
+	sent, err := c.Send(ctx, protocol.Message{Verb: protocol.VerbDownload, Transfer: transfer})
+	if err != nil {
+		return err
+	}
+	defer sent.abandon()
+
+	var out io.Writer
+	for received := int64(0); ; {
+		part, err := c.nextPart(ctx, parts, sent)
+		if err != nil {
+			return err
+		}
+		if part.Offset != received {
+			return errors.New("a part of the file was lost on the way: try again")
+		}
+		if out == nil {
+			out = begin(part.Size)
+		}
+		if _, err := out.Write(part.Bytes); err != nil || part.IsLast() {
+			return err
+		}
+		received += int64(len(part.Bytes))
+		acknowledgement, _ := protocol.Message{Transfer: transfer, Received: received}.Payload() // It has only text and a number.
+		c.publish(protocol.VerbDownload, acknowledgement)
+	}
+}
+
+// nextPart waits for a part, unless the request for them is refused.
+func (c *Client) nextPart(ctx context.Context, parts <-chan protocol.Part, request *Sent) (none protocol.Part, err error) {
+	for timeout := time.After(partPatience); err == nil; {
+		select {
+		case part := <-parts:
+			return part, nil
+		case r := <-request.response:
+			err = c.errorOf(r)
+		case <-ctx.Done():
+			err = ctx.Err()
+		case <-timeout:
+			err = c.errorOf(protocol.Response{})
+		}
+	}
+	return none, err
+}
