@@ -28,7 +28,7 @@ func guardedMosquitto(t *testing.T) func(user string) session.Address {
 	require.NoError(t, err)
 	cert := write(t, "cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: issuer.Certificate().Raw})))
 	keyFile := write(t, "key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
-	passwords := write(t, "passwords", "robot:robot-secret\nviewer:viewer-secret\nteacher:teacher-secret\nowner:owner-secret\n")
+	passwords := write(t, "passwords", "robot:robot-secret\nviewer:viewer-secret\nteacher:teacher-secret\nowner:owner-secret\nlamp:lamp-secret\n")
 	require.NoError(t, exec.Command(needs.Program(t, "mosquitto_passwd"), "-U", passwords).Run())
 	address := freeAddress(t)
 	startMosquitto(t, address, "user root", "certfile "+cert, "keyfile "+keyFile, "password_file "+passwords,

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/input"
-	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/require"
 
 	"wwn/agent"
@@ -63,7 +62,7 @@ func TestATeachersDay(t *testing.T) {
 		p.tap(".edit[aria-label*=orb]")
 		p.photograph("editing")
 		p.tap("#forget")
-		p.tap("#forget", "for good")
+		p.tap("#yes", "for good")
 		w.until("it to be forgotten", func(s *protocol.State) bool { return len(s.Labels) == 1 })
 		eventually(t, "one thumbnail", func() bool { return len(p.MustElements("img.face")) == 1 })
 	})
@@ -73,6 +72,7 @@ func TestNoWordsAreNeededAndHoldingLearnsNewViews(t *testing.T) {
 	onBothScreens(t, func(t *testing.T, p tablet, w *teacher) {
 		p.tap("#tabs button", "Owner")
 		p.tap("#new")
+		p.shows("#outcome", "new brain")
 		p.shows("#gesture", "")
 		p.photograph("empty")
 		p.box(w, "fish")
@@ -80,12 +80,12 @@ func TestNoWordsAreNeededAndHoldingLearnsNewViews(t *testing.T) {
 		w.onTarget("fish", "thing 1")
 
 		first := w.state.Load().Undo
-		keep := p.MustElement("#keep").MustScrollIntoView().MustShape().OnePointInside()
-		p.Touch.MustStart(&proto.InputTouchPoint{X: keep.X, Y: keep.Y})
+		p.hold("#keep")
 		p.shows("#outcome", "Learning “thing 1”")
 		time.Sleep(2 * protocol.LearningLease)
 		require.ErrorContains(t, w.try("lesson", `{"say":"keep-learning","label":"other"}`), "someone else is teaching", "so the page has renewed it")
 		p.Touch.MustEnd()
+		p.shows("#outcome", "Finished learning")
 		require.Equal(t, first.Teacher, w.state.Load().Undo.Teacher)
 
 		p.box(w, "ball") // as another view of the same thing, by its card
@@ -107,6 +107,7 @@ func TestAttentionIsShown(t *testing.T) {
 		p.tap(".pick", "anything")
 		eventually(t, "all four in view", func() bool { return w.next().Pose.Length() < 4 })
 		w.must("head", `{"do":"stop"}`)
+		p.shows("#seeing", "Also sees")
 		p.photograph("things")
 		brightness := func() float64 {
 			return p.MustEval(`() => { const c = document.querySelector("canvas"), d = c.getContext("2d").getImageData(0, 0, c.width, c.height).data;
@@ -117,6 +118,7 @@ func TestAttentionIsShown(t *testing.T) {
 		p.shows("#tm", "kite")
 		p.shows("#neurons", "in use")
 		p.shows("#tick", "ms")
+		p.shows("#layer", "its box can be away from the brightest place")
 		p.shows("#weights", "owl")
 		require.Less(t, brightness(), plain*0.8, "the map veils what does not respond")
 		for _, layer := range []string{"Bottom-up", "Top-down", "Combined"} {
@@ -172,9 +174,7 @@ func TestTheOwnersPanel(t *testing.T) {
 		for _, button := range []string{"#replace", "#merge"} {
 			p.tap("#new")
 			knows(0)
-			choose := p.MustHandleFileDialog()
-			p.tap(button)
-			choose(file)
+			p.choose(button, file)
 			knows(1)
 		}
 		p.tap("#new")
@@ -187,7 +187,7 @@ func TestTheOwnersPanel(t *testing.T) {
 func TestABoxDrawnOverASlowNetworkTeachesTheThingThatWasSeen(t *testing.T) {
 	r := startRobot(t, "run", "--camera", "sim", "--head", "sim")
 	w := dial(t, r.as(protocol.Viewer), "robot")
-	p := openTablet(t, delayed(t, r.page, 300*time.Millisecond)+"#"+r.secret(protocol.Teacher), 1100, 700)
+	p := openTablet(t, newRelay(t, portOf(r.page), 300*time.Millisecond).page()+"#"+r.secret(protocol.Teacher), 1100, 700)
 	p.shows("#seeing", "Nothing known")
 	frame := p.box(w, "fish")
 	eventually(t, "the fish to swim clear of the box", func() bool { return truth("fish", w.next()).Overlap(truth("fish", w.sightOf(frame))) == 0 })
@@ -243,7 +243,7 @@ func TestThePageSaysWhatIsWrongAndRecovers(t *testing.T) {
 	require.NoError(t, os.Rename(c.video+".away", c.video))
 	p.untroubled()
 	require.NoError(t, r.stop(syscall.SIGTERM))
-	p.shows("#trouble", "cannot be reached")
+	p.shows("#trouble", "has been stopped")
 	boot()
 	p.untroubled()
 	p.shows("#seeing", "Nothing known")
@@ -275,4 +275,6 @@ func TestWwnTeacherListsTheRobotsOnABroker(t *testing.T) {
 	p.shows("#seeing", "fish")
 	require.NoError(t, hall.stop(syscall.SIGTERM))
 	p.shows("#trouble", "robot is offline")
+	p.tap("#back")
+	p.shows("#robots", "hall (offline)")
 }

@@ -60,7 +60,7 @@ func TestEachRoleCanDoItsOwnWorkAndNotTheNextOnes(t *testing.T) {
 func TestTheBuiltInBrokerHasNoSideDoor(t *testing.T) {
 	r := startRobot(t, "run", "--camera", "sim")
 	_, err := tryWire(t, r.as(protocol.Owner), func(o *mqtt.ClientOptions) { o.SetWill("wwn/robot/request/new", "{}", 0, false) })
-	require.Error(t, err, "a will, which could act after its secret was renewed")
+	require.Error(t, err, "a will that commands the robot")
 	_, err = tryWire(t, r.as(protocol.Owner), func(o *mqtt.ClientOptions) { o.SetClientID("wwn-robot") })
 	require.Error(t, err, "the robot's own client id")
 
@@ -77,7 +77,8 @@ func TestTheBuiltInBrokerHasNoSideDoor(t *testing.T) {
 func TestAnOutsideBrokerGetsNothingPrivateUnlessAllowed(t *testing.T) {
 	address := freeAddress(t)
 	startMosquitto(t, address)
-	startRobot(t, "run", "--camera", "sim", "--broker", address)
+	r := startRobotWith(t, "home_assistant.picture = true", "run", "--camera", "sim", "--broker", address)
+	r.printed(t, "Home Assistant gets no picture.*share_pictures")
 	w := newWire(t, session.NewAddress(address))
 	w.await("sight", 1)
 	for verb, rule := range protocol.Rules {
@@ -86,8 +87,8 @@ func TestAnOutsideBrokerGetsNothingPrivateUnlessAllowed(t *testing.T) {
 			require.Regexp(t, `"status":"error".*(--share-pictures|--allow-owner)`, w.await("response/"+verb, 1)[0], verb)
 		}
 	}
-	w.await("sight", len(w.on("sight"))+15)
-	for _, topic := range []string{"frame", "snapshot", "attention", "brain"} {
+	w.await("sight", len(w.on("sight"))+75) // That is longer than the time between two snapshots.
+	for _, topic := range []string{"frame", "snapshot", "attention", "brain", "part"} {
 		require.Empty(t, w.on(topic), topic)
 	}
 }

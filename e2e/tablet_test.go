@@ -1,7 +1,7 @@
 package e2e
 
 import (
-	"net"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -23,7 +23,14 @@ import (
 // tablet is Chromium with a touch screen.
 type tablet struct {
 	*rod.Page
-	t *testing.T
+	t       *testing.T
+	lastTap *tapped
+}
+
+// tapped is where and when a tap was.
+type tapped struct {
+	at   proto.Point
+	when time.Time
 }
 
 func openTablet(t *testing.T, url string, width, height int) tablet {
@@ -41,7 +48,7 @@ func openTablet(t *testing.T, url string, width, height int) tablet {
 		const send = WebSocket.prototype.send;
 		WebSocket.prototype.send = function (text) { if (typeof text === "string") asked.push(JSON.parse(text)); send.call(this, text); };
 		onerror = onunhandledrejection = (e) => thrown.push(String(e.reason ?? e));`)
-	p := tablet{page.MustNavigate(url).MustWaitLoad(), t}
+	p := tablet{page.MustNavigate(url).MustWaitLoad(), t, &tapped{}}
 	t.Cleanup(func() {
 		require.Empty(t, p.MustEval(`() => thrown`).Arr())
 		if t.Failed() {
@@ -66,13 +73,61 @@ func (p tablet) untroubled() {
 // tap taps the element that a selector picks, among those with the given text if there is one.
 func (p tablet) tap(selector string, text ...string) {
 	p.t.Helper()
-	p.shows(selector, strings.Join(text, ""))
-	p.MustElementR(selector, ".*"+strings.Join(text, "")).MustTap()
+	at := p.middleOf(selector, text...)
+	p.pauseBefore(at)
+	p.Touch.MustTap(at.X, at.Y)
+	*p.lastTap = tapped{at, time.Now()}
 }
 
+// doubleTap taps the place of an element twice, whatever is there by the second time.
+func (p tablet) doubleTap(selector string, text ...string) {
+	p.t.Helper()
+	p.tap(selector, text...)
+	time.Sleep(120 * time.Millisecond)
+	p.Touch.MustTap(p.lastTap.at.X, p.lastTap.at.Y)
+	p.lastTap.when = time.Now()
+}
+
+// middleOf waits until an element can be tapped, and returns its middle, in view.
+func (p tablet) middleOf(selector string, text ...string) proto.Point {
+	p.t.Helper()
+	p.shows(selector, strings.Join(text, ""))
+	element := p.MustElementR(selector, ".*"+strings.Join(text, "")).MustWaitEnabled()
+	element.MustEval(`() => this.scrollIntoView({block: "center"})`)
+	at, err := element.WaitInteractable()
+	require.NoError(p.t, err)
+	return *at
+}
+
+// pauseBefore waits for as long as a person would between two separate taps on one place.
+func (p tablet) pauseBefore(at proto.Point) {
+	if math.Hypot(at.X-p.lastTap.at.X, at.Y-p.lastTap.at.Y) < 40 {
+		time.Sleep(time.Until(p.lastTap.when.Add(700 * time.Millisecond)))
+	}
+}
+
+// hold puts a finger on an element, and leaves it there.
+func (p tablet) hold(selector string) {
+	at := p.middleOf(selector)
+	p.pauseBefore(at)
+	p.Touch.MustStart(&proto.InputTouchPoint{X: at.X, Y: at.Y})
+}
+
+// choose taps a button that asks for a file, and gives it one.
+func (p tablet) choose(button, file string) {
+	choose := p.MustHandleFileDialog()
+	p.tap(button)
+	choose(file)
+}
+
+func (p tablet) text(selector string) string { return p.MustElement(selector).MustText() }
+
 func (p tablet) finger(at scene.Point) *proto.InputTouchPoint {
-	r := p.MustElement("canvas").MustScrollIntoView().MustShape().Box()
-	return &proto.InputTouchPoint{X: r.X + at.X*r.Width, Y: r.Y + at.Y*r.Height}
+	p.MustEval(`() => scrollTo(0, 0)`)
+	r := p.MustElement("canvas").MustShape().Box()
+	finger := proto.Point{X: r.X + at.X*r.Width, Y: r.Y + at.Y*r.Height}
+	p.pauseBefore(finger)
+	return &proto.InputTouchPoint{X: finger.X, Y: finger.Y}
 }
 
 func (p tablet) touch(at scene.Point) { p.Touch.MustStart(p.finger(at)).MustEnd() }
@@ -106,37 +161,4 @@ func (p tablet) photograph(name string) {
 		time.Sleep(300 * time.Millisecond)
 		p.MustScreenshot(filepath.Join(folder, filepath.Base(p.t.Name())+"-"+name+".png"))
 	}
-}
-
-// delayed returns the address of a relay to a page, which holds everything back on its way there and on its way back.
-func delayed(t *testing.T, page string, delay time.Duration) string {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	t.Cleanup(func() { l.Close() })
-	carry := func(to, from net.Conn) {
-		before := make(chan struct{})
-		close(before)
-		for err := error(nil); err == nil; {
-			var n int
-			data, turn, done := make([]byte, 1<<16), before, make(chan struct{})
-			n, err = from.Read(data)
-			before = done
-			time.AfterFunc(delay, func() {
-				defer close(done)
-				<-turn
-				if _, _ = to.Write(data[:n]); n == 0 {
-					to.Close()
-				}
-			})
-		}
-	}
-	go func() {
-		for near, err := l.Accept(); err == nil; near, err = l.Accept() {
-			if far, err := net.Dial("tcp", "127.0.0.1:"+portOf(page)); err == nil {
-				go carry(far, near)
-				go carry(near, far)
-			}
-		}
-	}()
-	return "http://" + l.Addr().String() + "/"
 }

@@ -1,14 +1,17 @@
 // The brain's response made visible. The robot computes it only while this panel is open.
 
-import { ignore, make, onChoice, part, press } from "./dom.js";
+import { make, onChoice, part, press } from "./dom.js";
+import { ignore } from "./messages.js";
 
-/** @import {Attention, Robot} from "./robot.js" */
+/** @import {Robot} from "./robot.js" */
 /** @import {Stage} from "./stage.js" */
+/** @import {Attention} from "./types.js" */
 
 const LAYERS = {
   bottom_up: "Evidence: how well the picture matches what was learned.",
   top_down: "Expectation: where the last answer, or your goal, says to look.",
-  combined: "The two blended by alpha. The brightest place wins.",
+  combined:
+    "The two blended by alpha, at one size for each name. The robot tries more sizes and keeps hold of its thing, so its box can be away from the brightest place.",
 };
 
 /** Places. */

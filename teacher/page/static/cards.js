@@ -1,19 +1,26 @@
 // A card for each known thing.
 
-import { attempt, button, find, make, part } from "./dom.js";
+import { button, find, make, part, thumbnail } from "./dom.js";
+import { agrees, attempt, ignore } from "./messages.js";
 
-/** @import {Picture, Robot, State} from "./robot.js" */
+/** @import {Robot} from "./robot.js" */
+/** @import {Picture, State} from "./types.js" */
+
+/**
+ * @typedef {object} Entry
+ * @property {HTMLElement} card
+ * @property {HTMLButtonElement} pick
+ * @property {string} shown what the card holds now
+ * @property {Picture[]} pictures
+ * @property {string} version of the name's views, when those pictures were asked for
+ */
 
 export class Cards {
-  /** @type {Picture[]} */
-  #thumbnails = [];
-  #fetched = "";
   #fetching = false;
-  /** @type {Map<string | null, {card: HTMLElement, pick: HTMLButtonElement, shown: string}>} */
+  /** @type {Map<string | null, Entry>} */
   #cards = new Map();
   /** @type {State | undefined} */
   #state;
-  #allowed = false;
   #robot;
   #picked;
 
@@ -34,7 +41,6 @@ export class Cards {
    */
   show(state, allowed) {
     this.#state = state;
-    this.#allowed = allowed;
     const labels = state.labels.length > 0 ? [null, ...state.labels] : [];
     if (JSON.stringify(labels) !== JSON.stringify([...this.#cards.keys()])) {
       this.#cards = new Map(labels.map((label) => [label, this.#cards.get(label) ?? this.#make(label)]));
@@ -47,10 +53,12 @@ export class Cards {
         control.hidden = !allowed && (control !== entry.pick || label === null);
       }
       if (label !== null) {
-        this.#fill(entry, label, state.views[state.labels.indexOf(label)], state.kind);
+        this.#fill(entry, label, state);
       }
     }
-    this.#fetch(state);
+    if (state.pictures && !document.hidden) {
+      this.#fetch(state).catch(ignore); // The next news tries again.
+    }
   }
 
   /** @param {string | null} label */
@@ -61,45 +69,48 @@ export class Cards {
       const ariaLabel = `Rename or forget ${label}`;
       card.append(make("button", { className: "edit", ariaLabel, onclick: () => this.#edit(label) }, "⋯"));
     }
-    return { card, pick, shown: "" };
+    return { card, pick, shown: "", pictures: [], version: "" };
   }
 
   /**
-   * @param {{pick: HTMLElement, shown: string}} entry
+   * @param {Entry} entry
    * @param {string} label
-   * @param {number} views
-   * @param {string} kind
+   * @param {State} state
    */
-  #fill(entry, label, views, kind) {
-    const sources = this.#thumbnails.filter((t) => t.title === label).map((t) => `data:image/jpeg;base64,${t.image}`);
-    const wanted = [views, ...sources].join();
+  #fill(entry, label, { labels, views: allViews, kind }) {
+    const views = allViews[labels.indexOf(label)];
+    const images = entry.pictures.map(({ image }) => image);
+    const wanted = [views, kind, ...images].join();
     if (wanted === entry.shown) {
       return;
     }
     entry.shown = wanted;
-    const [face, ...others] = sources.map((src) => make("img", { src, alt: "", draggable: false }));
+    const [face, ...others] = images.map(thumbnail);
     face?.classList.add("face");
     const count = `${views} ${kind === "fixed" ? "neuron" : "view"}${views === 1 ? "" : "s"}\u00a0`;
     const row = make("span", { className: "views soft" }, count, ...others.reverse());
     entry.pick.replaceChildren(face ?? "", make("span", { className: "about" }, make("b", {}, label), row));
   }
 
-  /** @param {State} state */
+  /** Fetches the pictures of each name whose views may have changed, one name at a time. @param {State} state */
   async #fetch(state) {
-    const wanted = JSON.stringify([state.boot, state.labels, state.views, state.undo, state.previous]);
-    if (!state.pictures || document.hidden || this.#fetching || wanted === this.#fetched) {
+    if (this.#fetching) {
       return;
     }
     this.#fetching = true;
-    const answer = await this.#robot.ask("thumbnails").catch(() => undefined);
-    if (answer) {
-      [this.#thumbnails, this.#fetched] = [answer.pictures ?? [], wanted];
-      this.show(this.#state ?? state, this.#allowed);
-    }
-    // What has changed meanwhile is fetched with the next news, within a second.
-    setTimeout(() => {
+    try {
+      for (const [i, label] of state.labels.entries()) {
+        const entry = this.#cards.get(label);
+        const version = [state.boot, state.edits, state.views[i]].join();
+        if (entry && entry.version !== version) {
+          entry.pictures = (await this.#robot.ask("thumbnails", { label })).pictures ?? [];
+          entry.version = version;
+          this.#fill(entry, label, state);
+        }
+      }
+    } finally {
       this.#fetching = false;
-    }, 300);
+    }
   }
 
   /** @param {string} label */
@@ -110,19 +121,26 @@ export class Cards {
     part("edit").onsubmit = (event) => {
       event.preventDefault();
       dialog.close();
-      if (name.value.trim() !== label) {
-        attempt(this.#robot.ask("rename", { label, to: name.value }), `Renamed to “${name.value.trim()}”.`);
+      const to = name.value.trim();
+      if (to !== label) {
+        attempt(this.#robot.ask("rename", { label, to }, `renaming “${label}”`), `Renamed to “${to}”.`);
       }
     };
-    const forget = button("forget");
-    forget.textContent = "Forget…";
-    forget.onclick = () => {
-      forget.textContent = "Forget it for good";
-      forget.onclick = () => {
-        dialog.close();
-        attempt(this.#robot.ask("forget", { label }), `Forgot “${label}”, and its pictures.`);
-      };
+    button("forget").onclick = () => {
+      dialog.close();
+      this.#forget(label);
     };
     dialog.showModal();
+  }
+
+  /** @param {string} label */
+  async #forget(label) {
+    const count = this.#state?.set_aside.filter(({ labels }) => labels.includes(label)).length ?? 0;
+    const brains = count === 1 ? "the set-aside brain that knows it" : `the ${count} set-aside brains that know it`;
+    const where = count > 0 ? `this brain, and from ${brains}` : "this brain. No set-aside brain knows it";
+    const question = `Forget “${label}”? It and its pictures are erased from ${where}. This cannot be undone.`;
+    if (await agrees(question, "Forget it for good")) {
+      attempt(this.#robot.ask("forget", { label }, `forgetting “${label}”`), `Forgot “${label}”, and its pictures.`);
+    }
   }
 }

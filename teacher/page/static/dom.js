@@ -49,34 +49,11 @@ export function press(id, value) {
   }
 }
 
-let fading = 0;
+/** Returns an image of a JPEG in base64. @param {string} image */
+export const thumbnail = (image) => make("img", { src: `data:image/jpeg;base64,${image}`, alt: "", draggable: false });
 
-/** Shows words over the picture for a while. @param {string} words */
-export function tell(words, wrong = false) {
-  part("outcome").textContent = words;
-  part("outcome").classList.toggle("wrong", wrong);
-  clearTimeout(fading);
-  fading = setTimeout(() => part("outcome").replaceChildren(), wrong ? 10_000 : 4000);
+/** Returns the first few of some names, and how many more there are. @param {string[]} names @param {number} most */
+export function few(names, most) {
+  const more = names.length > most ? ` and ${names.length - most} more` : "";
+  return names.slice(0, most).join(", ") + more;
 }
-
-/**
- * Waits for the robot's answer, and shows the reason if that is a refusal.
- * @template T
- * @param {Promise<T>} asked
- * @param {string} [done] what to show otherwise
- */
-export async function attempt(asked, done) {
-  try {
-    const answer = await asked;
-    if (done) {
-      tell(done);
-    }
-    return answer;
-  } catch (error) {
-    tell(`That did not work: ${error instanceof Error ? error.message : error}.`, true);
-    return undefined;
-  }
-}
-
-/** For a lease: one that is not renewed shows soon enough. */
-export const ignore = () => {};

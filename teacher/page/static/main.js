@@ -1,13 +1,20 @@
-// Joins the robot, the picture and the panels, and says in plain words what is wrong.
+// Joins the robot, the picture and the panels.
 
 import { AttentionPanel } from "./attention.js";
+import { BrainsPanel } from "./brains.js";
 import { Cards } from "./cards.js";
-import { attempt, button, ignore, make, onChoice, part, press } from "./dom.js";
+import { button, make, onChoice, part, press } from "./dom.js";
+import { attempt, ignore, tell } from "./messages.js";
 import { OwnerPanel } from "./owner.js";
+import { Pairing } from "./pairing.js";
 import { Robot } from "./robot.js";
+import { guardAgainstDoubleTaps } from "./taps.js";
 import { Teaching } from "./teaching.js";
+import { Unsaved } from "./unsaved.js";
+import { describeBroker, describeLoss, describeSight, describeTrouble, isFollowing } from "./words.js";
 
-/** @import {News, Sight, State} from "./robot.js" */
+/** @import {Loss} from "./robot.js" */
+/** @import {News, Sight, State} from "./types.js" */
 
 /** Well inside the robot's leases on previews, attention and a pinned frame. */
 const RENEW_MS = 1000;
@@ -17,21 +24,28 @@ const ROLES = ["viewer", "teacher", "owner"];
 
 /** @type {State | null} Null while the robot cannot be reached. */
 let state = null;
+/** @type {Sight | undefined} */
+let sight;
+/** The robot's boot when it was last heard from. */
+let boot = "";
+let role = "";
+/** Whether the page comes from wwn teacher, which lists robots, and not from a robot. */
+let isListing = false;
 let robotsShown = "";
 
-const robot = new Robot({
+guardAgainstDoubleTaps();
+const pairing = new Pairing();
+await pairing.migrate();
+const unsaved = new Unsaved();
+const robot = new Robot(pairing.offered, {
   news: showNews,
-  lost(why) {
-    state = null;
-    showLobby(why === "unpaired" ? UNPAIRED : "");
-    showTrouble(why === "full" ? "Too many pages are open. Waiting…" : "The robot cannot be reached. Trying again…");
-  },
+  lost: showLoss,
   preview(preview) {
     showSight(preview.caption);
     teaching.stage.show(preview);
   },
   attention: (a) => attention.show(a),
-  file: (file) => owner.save(file),
+  changed: (what, revision) => unsaved.add(what, revision),
 });
 const teaching = new Teaching(robot, () => {
   if (teaching.naming) {
@@ -41,6 +55,7 @@ const teaching = new Teaching(robot, () => {
 });
 const attention = new AttentionPanel(robot, teaching.stage);
 const owner = new OwnerPanel(robot);
+const brains = new BrainsPanel(robot);
 const cards = new Cards(robot, (label) => {
   label && teaching.naming ? teaching.name(label) : attempt(robot.ask("lesson", { say: "look-for", label }));
 });
@@ -63,8 +78,9 @@ function openTab(tab) {
   part("temper").hidden = tab === "things";
   renew();
 }
-button("follow").onclick = () => attempt(robot.ask("follow", { on: !state?.follow }));
 onChoice("tabs", openTab);
+button("follow").onclick = () =>
+  state?.head === "held" ? owner.follow() : attempt(robot.ask("follow", { on: !state?.follow }));
 
 function showHint() {
   const known = Boolean(state?.labels.length);
@@ -72,30 +88,28 @@ function showHint() {
   part("hint").textContent = teaching.naming ? `Type its name${known ? ", or tap its card" : ""}.` : idle;
 }
 
-/** @param {Sight} sight */
-function showSight({ label, confidence = 0 }) {
-  const moving = state?.head === "free" && state.follow;
-  const found = `${moving ? "Following" : "Sees"} ${label} · ${Math.round(100 * confidence)}%`;
-  const words = label ? found : state?.goal ? `Looking for ${state.goal}…` : "Nothing known in view";
-  part("seeing").textContent = state?.paused ? `Paused · ${words}` : words;
+/** @param {Sight | undefined} newest */
+function showSight(newest) {
+  sight = state && !state.blind ? newest : undefined;
+  part("seeing").textContent = state ? describeSight(state, sight) : "";
+  teaching.stage.live = Boolean(sight);
 }
 
 /** @param {string} words */
 function showTrouble(words) {
   part("trouble").textContent = words;
   part("trouble").hidden = !words;
-  if (!state) {
-    part("seeing").textContent = "";
-  }
 }
 
 /**
- * @param {string} words with none, the robot is shown instead
- * @param {Record<string, boolean>} robots
+ * Shows words in place of the robot.
+ * @param {string} words
+ * @param {Record<string, boolean>} robots to choose from, and whether each is online
  */
 function showLobby(words, robots = {}) {
-  part("lobby").hidden = !words;
-  part("main").hidden = Boolean(words);
+  showTrouble("");
+  part("lobby").hidden = false;
+  part("main").hidden = true;
   part("welcome").textContent = words;
   if (JSON.stringify(robots) !== robotsShown) {
     robotsShown = JSON.stringify(robots);
@@ -106,56 +120,78 @@ function showLobby(words, robots = {}) {
   }
 }
 
-/** @param {News} news */
-function troubleOf({ connected, available, state }) {
-  if (connected === null) {
-    return "";
+/** @param {Loss} why */
+function showLoss(why) {
+  showState(null);
+  const words = describeLoss(why, isListing ? "The page's server" : "The robot");
+  if (why === "unpaired") {
+    pairing.show(null);
+    showLobby(UNPAIRED);
+  } else if (part("main").hidden) {
+    showLobby(words);
+  } else {
+    showTrouble(words);
   }
-  if (!connected) {
-    return "The MQTT broker cannot be reached. Trying again…";
-  }
-  if (!available || !state) {
-    return "The robot is offline.";
-  }
-  const blind = "Pictures are not sent to this broker. To allow it, start wwn with --share-pictures.";
-  const deaf = state.learning === "nothing" ? ["Learning is switched off."] : [];
-  return [...state.problems, ...(state.pictures ? [] : [blind]), ...deaf].join("\n");
 }
 
 /** @param {News} news */
 function showNews(news) {
+  role = news.role;
+  isListing = news.robots !== null;
+  pairing.show(role);
   if (!news.id) {
     const found = Object.keys(news.robots ?? {}).length > 0 ? "Choose a robot." : "No robot is on this broker yet.";
-    showLobby(news.connected === false ? troubleOf(news) : found, news.robots ?? {});
+    showLobby(describeBroker(news) || found, news.robots ?? {});
     return;
   }
-  const before = state;
-  state = news.connected && news.available ? news.state : null;
-  showLobby("");
-  showTrouble(troubleOf(news));
+  part("lobby").hidden = true;
+  part("main").hidden = false;
   part("robot").textContent = news.id;
+  part("back").hidden = !isListing;
   for (const element of document.querySelectorAll("[data-role]")) {
-    element.toggleAttribute(
-      "hidden",
-      ROLES.indexOf(news.role) < ROLES.indexOf(element.getAttribute("data-role") ?? ""),
-    );
+    element.toggleAttribute("hidden", ROLES.indexOf(role) < ROLES.indexOf(element.getAttribute("data-role") ?? ""));
   }
-  teaching.show(state, news.role !== "viewer");
+  showTrouble(describeTrouble(news));
+  sight = news.sight ?? sight;
+  showState(news.connected && news.available && !news.silent ? news.state : null);
+}
+
+/** @param {State | null} newest null if the robot cannot be reached */
+function showState(newest) {
+  const isBack = newest && newest.boot !== state?.boot;
+  state = newest;
+  if (state && state.boot !== boot) {
+    if (boot) {
+      tell("The robot has restarted.");
+    }
+    boot = state.boot;
+  }
+  showSight(sight);
+  teaching.show(state, role !== "viewer");
   showHint();
+  // The panels go on showing the last that was heard, dimmed and out of reach.
+  for (const id of ["things", "attention", "temper", "owner"]) {
+    part(id).inert = !state;
+  }
   if (!state) {
     return;
   }
-  if (state.boot !== before?.boot) {
-    robot.revision = 0;
+  if (isBack) {
     renew();
   }
-  cards.show(state, news.role !== "viewer");
+  unsaved.show(state);
+  cards.show(state, role !== "viewer");
   owner.show(state);
-  button("follow").ariaPressed = String(state.follow);
-  button("follow").hidden = state.head === "none" || news.role === "viewer";
-  const saved = state.saved !== null && state.saved >= robot.revision ? "Saved." : "Saving…";
-  part("saved").textContent = state.saved === null ? "This brain is not saved." : robot.revision ? saved : "";
-  if (news.sight) {
-    showSight(news.sight);
-  }
+  brains.show(state);
+  showFollow(state);
+}
+
+/** @param {State} state */
+function showFollow(state) {
+  const follow = button("follow");
+  const isHeld = state.head === "held";
+  follow.hidden = state.head === "none" || role === "viewer";
+  follow.ariaPressed = String(isFollowing(state));
+  follow.disabled = state.head === "calibrating" || (isHeld && role !== "owner");
+  follow.textContent = isHeld && role !== "owner" ? "The owner is holding the head" : "Follow with the head";
 }

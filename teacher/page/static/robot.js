@@ -1,171 +1,179 @@
 // The line to the robot, by way of the page's server.
 
+/** @import {Answer, Attention, News, Preview} from "./types.js" */
+
 /**
- * @typedef {[number, number, number, number]} Box x, y, width and height, in fractions of the frame
- * @typedef {{label: string, box: Box}} Thing
- * @typedef {{frame: number, label: string | null, box?: Box, confidence?: number, others?: Thing[]}} Sight
- * @typedef {Sight & {boot: string}} Caption
- * @typedef {{picture: ImageBitmap, caption: Caption}} Preview
- * @typedef {{title: string, image: string}} Picture
- * @typedef {{error?: string, sight?: Sight, revision?: number, pictures?: Picture[], report?: string}} Answer
- *
- * @typedef {object} State
- * @property {string} boot
- * @property {string} kind
- * @property {string[]} labels
- * @property {number[]} views
- * @property {string | null} goal
- * @property {boolean} follow
- * @property {string} head
- * @property {number} alpha
- * @property {string} learning
- * @property {boolean} paused
- * @property {number | null} saved
- * @property {{teacher: string, what: string} | null} undo
- * @property {boolean} previous
- * @property {boolean} pictures
- * @property {boolean} owner_commands
- * @property {string[]} problems
- *
- * @typedef {object} News
- * @property {string} id
- * @property {string} role
- * @property {Record<string, boolean> | null} robots
- * @property {boolean | null} connected
- * @property {boolean} available
- * @property {State | null} state
- * @property {Sight | null} sight
- *
- * @typedef {object} Attention
- * @property {Box} covers
- * @property {number} cols
- * @property {number} rows
- * @property {string} bottom_up
- * @property {string} top_down
- * @property {string} combined
- * @property {Record<string, number>} tm
- * @property {number[] | null} lm
- * @property {number[] | null} sm
- * @property {number} neurons
- * @property {number} capacity
- * @property {number} tick_ms
+ * @typedef {"unpaired" | "full" | "stopped" | "cut" | "silent"} Loss why the server is not heard from
  *
  * @typedef {object} Listener
  * @property {(news: News) => void} news
- * @property {(why: "unpaired" | "full" | "gone") => void} lost
+ * @property {(why: Loss) => void} lost
  * @property {(preview: Preview) => void} preview
  * @property {(attention: Attention) => void} attention
- * @property {(file: Blob) => void} file
+ * @property {(what: string, revision: number) => void} changed called when this tab has changed the brain
  */
 
 const RECONNECT_MS = 1000;
-/** The server speaks every second, so this much silence is a dead network. */
-const SILENCE_MS = 5000;
-const UNPAIRED = 4001;
-const FULL = 1013;
+/** The server speaks twice a second, so this much silence is worth telling of. */
+const SILENCE_MS = 2500;
+/** After this much, the socket is given up for a new one. */
+const DEAD_MS = 8000;
+/** @type {Record<number, Loss>} The meaning of the codes with which the server closes the socket. */
+const CLOSINGS = { 4001: "unpaired", 1013: "full", 1001: "stopped" };
 
-/** The secret of the link that opened the page. The browser keeps it once the server has accepted it. */
-const offered = location.hash.slice(1);
-history.replaceState(null, "", location.pathname + location.search);
+/** A request that did not end well. Its cause is "unanswered" if it may have been carried out all the same. */
+export class Failure extends Error {
+  /** @param {Answer} answer */
+  constructor({ error, cause }) {
+    super(error);
+    this.cause = cause;
+  }
+}
+
+/** @param {unknown} error @param {"stale" | "unanswered" | "unsent"} cause */
+export const isCaused = (error, cause) => error instanceof Failure && error.cause === cause;
+
+const UNSENT = { error: "the robot cannot be reached", cause: "unsent" };
+const UNANSWERED = { error: "the robot did not answer", cause: "unanswered" };
+
+/** Returns a name that no other tab will choose. */
+export const randomName = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 export class Robot {
   /** Keeps this tab's undo and keep-learning apart from any other's. */
-  teacher = sessionStorage.getItem("teacher") ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
-  /** The newest revision of the brain that this tab has caused. */
-  revision = 0;
+  teacher = sessionStorage.getItem("teacher") ?? randomName();
 
+  #id = new URLSearchParams(location.search).get("robot") ?? "";
   /** @type {WebSocket | undefined} */
   #socket;
   /** @type {Map<number, (answer: Answer) => void>} */
   #waiting = new Map();
   #asked = 0;
   #heard = 0;
-  #transfers = 0;
-  #kept = false;
+  /** Nothing is sent while this is false, since it could arrive long after it was meant. */
+  #isListening = false;
+  /** @type {Loss | undefined} */
+  #loss;
   #decoding = false;
+  #secret;
   #listener;
 
-  /** @param {Listener} listener */
-  constructor(listener) {
+  /**
+   * @param {string} secret of the link that opened the page, if it had one
+   * @param {Listener} listener
+   */
+  constructor(secret, listener) {
     sessionStorage.setItem("teacher", this.teacher);
+    this.#secret = secret;
     this.#listener = listener;
     this.#connect();
-    addEventListener("hashchange", () => location.reload());
-    setInterval(() => {
-      if (this.#socket && this.#transfers === 0 && performance.now() - this.#heard > SILENCE_MS) {
-        this.#drop(0);
-      }
-    }, RECONNECT_MS);
+    setInterval(() => this.#checkSilence(), SILENCE_MS / 10);
   }
 
   /**
-   * Sends a lesson or request. It rejects with the robot's reason if that is refused.
+   * Sends a lesson or request. It rejects with a Failure unless that is carried out.
    * @param {string} verb
    * @param {object} body
-   * @param {Blob} [file] for an upload
-   * @returns {Promise<Answer>}
+   * @param {string} [what] it does to the brain, in words
    */
-  ask(verb, body = {}, file = undefined) {
-    return new Promise((resolve, reject) => {
-      if (this.#socket?.readyState !== WebSocket.OPEN) {
-        throw new Error("the robot cannot be reached");
+  async ask(verb, body = {}, what = undefined) {
+    if (!this.#socket || !this.#isListening) {
+      throw new Failure(UNSENT);
+    }
+    const number = ++this.#asked;
+    this.#socket.send(JSON.stringify({ number, verb, body: { ...body, teacher: this.teacher } }));
+    const answer = await new Promise((resolve) => this.#waiting.set(number, resolve));
+    this.#waiting.delete(number);
+    return this.#accept(answer, what);
+  }
+
+  /**
+   * Sends a brain file. It rejects with a Failure unless that is used.
+   * @param {string} verb
+   * @param {Blob} file
+   * @param {string} what it does to the brain, in words
+   */
+  async upload(verb, file, what) {
+    const answer = this.#post(verb, file).then((response) => response.json());
+    return this.#accept(await answer.catch(() => UNANSWERED), what);
+  }
+
+  /** Returns the robot's brain file, or rejects with a Failure. */
+  async download() {
+    try {
+      const response = await this.#post("download");
+      if (!response.ok) {
+        throw new Failure({ error: (await response.json()).error });
       }
-      const number = ++this.#asked;
-      const transfer = Number(verb === "download" || file !== undefined);
-      this.#transfers += transfer;
-      this.#waiting.set(number, (answer) => {
-        this.#waiting.delete(number);
-        this.#transfers -= transfer;
-        this.revision = answer.revision ?? this.revision;
-        answer.error ? reject(new Error(answer.error)) : resolve(answer);
-      });
-      this.#socket.send(JSON.stringify({ number, verb, body: { ...body, teacher: this.teacher } }));
-      if (file) {
-        this.#socket.send(file);
-      }
-    });
+      return await response.blob();
+    } catch (error) {
+      throw error instanceof Failure ? error : new Failure({ error: "the download broke off" });
+    }
+  }
+
+  /** @param {string} verb @param {Blob} [body] */
+  #post(verb, body) {
+    return fetch(`live/${verb}?${new URLSearchParams({ robot: this.#id })}`, { method: "POST", body });
+  }
+
+  /** @param {Answer} answer @param {string} [what] */
+  #accept(answer, what) {
+    if (answer.error) {
+      throw new Failure(answer);
+    }
+    if (answer.revision) {
+      this.#listener.changed(what ?? `teaching “${answer.label}”`, answer.revision);
+    }
+    return answer;
   }
 
   #connect() {
-    const hello = {
-      secret: offered || localStorage.getItem("secret"),
-      robot: new URLSearchParams(location.search).get("robot") ?? "",
-    };
     const socket = new WebSocket(new URL("live", location.href.replace(/^http/, "ws")));
     this.#socket = socket;
     this.#heard = performance.now();
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => socket.send(JSON.stringify(hello));
-    socket.onclose = ({ code }) => this.#drop(code);
+    socket.onopen = () => socket.send(JSON.stringify({ secret: this.#secret, robot: this.#id }));
+    socket.onclose = ({ code }) => this.#drop(CLOSINGS[code]);
     socket.onmessage = ({ data }) => {
       this.#heard = performance.now();
-      if (offered && !this.#kept) {
-        localStorage.setItem("secret", offered);
-      }
-      this.#kept = true;
+      this.#loss = undefined;
       if (typeof data === "string") {
         this.#hear(JSON.parse(data));
-      } else if (new DataView(data).getUint16(0) === 0xffd8) {
+      } else {
         socket.send("{}"); // the server sends only so many before it hears that they have arrived
         this.#see(data);
-      } else {
-        this.#listener.file(new Blob([data]));
       }
     };
   }
 
-  /** @param {number} code */
-  #drop(code) {
+  #checkSilence() {
+    const silence = this.#socket ? performance.now() - this.#heard : 0;
+    if (silence > DEAD_MS) {
+      this.#drop(this.#loss ?? "silent");
+    } else if (silence > SILENCE_MS) {
+      this.#lose(this.#loss ?? "silent");
+    }
+  }
+
+  /** @param {Loss} why */
+  #lose(why) {
+    this.#isListening = false;
+    this.#loss = why;
+    this.#listener.lost(why);
+  }
+
+  /** @param {Loss | undefined} why if the server has said. Otherwise an earlier reason still holds. */
+  #drop(why) {
     if (this.#socket) {
       this.#socket.onclose = this.#socket.onmessage = null;
       this.#socket.close();
       this.#socket = undefined;
     }
     for (const settle of this.#waiting.values()) {
-      settle({ error: "the robot cannot be reached" });
+      settle(UNANSWERED);
     }
-    this.#listener.lost(code === UNPAIRED ? "unpaired" : code === FULL ? "full" : "gone");
-    setTimeout(() => this.#connect(), code === UNPAIRED ? 5 * RECONNECT_MS : RECONNECT_MS);
+    this.#lose(why ?? (this.#loss === "stopped" || this.#loss === "silent" ? this.#loss : "cut"));
+    setTimeout(() => this.#connect(), why === "unpaired" ? 5 * RECONNECT_MS : RECONNECT_MS);
   }
 
   /** @param {News | Attention | (Answer & {number: number})} message */
@@ -175,6 +183,7 @@ export class Robot {
     } else if ("combined" in message) {
       this.#listener.attention(message);
     } else {
+      this.#isListening = message.available && !message.silent;
       this.#listener.news(message);
     }
   }

@@ -1,6 +1,6 @@
 // The live picture, and the box that a finger draws on it.
 
-/** @import {Box, Preview} from "./robot.js" */
+/** @import {Box, Preview} from "./types.js" */
 
 /** A drag shorter than this many CSS pixels either way is a tap. */
 const LEAST_DRAG = 12;
@@ -9,6 +9,8 @@ export class Stage {
   /** Whether a finger may draw and tap. */
   touchable = false;
   #canvas;
+  /** Whether the picture is what the robot sees now. An old one is dimmed, and names nothing. */
+  #isLive = false;
   /** @type {{picture: CanvasImageSource, covers: Box} | undefined} */
   #overlay;
   /** @type {Preview | undefined} */
@@ -20,12 +22,12 @@ export class Stage {
 
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {{held(caption: Preview["caption"]): void, drawn(box: Box): void, tapped(point?: number[]): void}} listener
+   * @param {{held(caption: Preview["caption"]): void, drawn(box: Box): void, tapped(point: number[]): void, abandoned(): void}} listener
    */
   constructor(canvas, listener) {
     this.#canvas = canvas;
     canvas.onpointerdown = (event) => {
-      if (!this.touchable || !this.#shown || this.#drag || event.button !== 0) {
+      if (!this.touchable || !this.#shown || this.#drag || !event.isPrimary || event.button !== 0) {
         return;
       }
       canvas.setPointerCapture(event.pointerId);
@@ -34,19 +36,24 @@ export class Stage {
       listener.held(this.#shown.caption);
     };
     canvas.onpointermove = (event) => this.#stretch(event);
-    canvas.onpointerup = canvas.onpointercancel = (event) => {
+    canvas.onpointerup = (event) => {
       const box = this.#stretch(event);
       if (!box) {
         return;
       }
       this.#drag = undefined;
       const long = Math.max(box[2] * canvas.clientWidth, box[3] * canvas.clientHeight);
-      if (event.type === "pointercancel") {
-        listener.tapped();
-      } else {
-        long >= LEAST_DRAG ? listener.drawn(box) : listener.tapped(box.slice(0, 2));
+      long >= LEAST_DRAG ? listener.drawn(box) : listener.tapped(box.slice(0, 2));
+    };
+    const abandon = () => {
+      if (this.#drag) {
+        this.#drag = undefined;
+        listener.abandoned();
       }
     };
+    canvas.onpointercancel = abandon;
+    // A second finger, on the picture or beside it, makes a pinch.
+    document.addEventListener("pointerdown", (event) => event.isPrimary || abandon());
     new ResizeObserver(() => this.#paint()).observe(canvas);
   }
 
@@ -60,6 +67,15 @@ export class Stage {
     this.#shown = preview;
     this.#canvas.parentElement?.style.setProperty("--aspect", String(preview.picture.width / preview.picture.height));
     this.#paint();
+  }
+
+  /** @param {boolean} isLive */
+  set live(isLive) {
+    if (isLive !== this.#isLive) {
+      this.#isLive = isLive;
+      this.#canvas.classList.toggle("old", !isLive);
+      this.#paint();
+    }
   }
 
   /** What the robot saw in the frame that is showing. */
@@ -117,12 +133,15 @@ export class Stage {
       Object.assign(canvas, { width, height });
     }
     pen.drawImage(picture, 0, 0, width, height);
-    if (this.#overlay && !this.#box) {
+    if (this.#overlay && this.#isLive && !this.#box) {
       const [x, y, w, h] = this.#overlay.covers;
       pen.drawImage(this.#overlay.picture, x * width, y * height, w * width, h * height);
     }
     if (this.#box) {
       this.#outline(pen, this.#box, "--drawn");
+      return;
+    }
+    if (!this.#isLive) {
       return;
     }
     for (const { box, label } of caption.others ?? []) {

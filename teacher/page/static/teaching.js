@@ -1,21 +1,30 @@
 // The lessons that a finger gives: a box, a tap, and the buttons under the picture.
 
-import { attempt, button, find, ignore, part, tell } from "./dom.js";
+import { button, find, part } from "./dom.js";
+import { Keeping } from "./keeping.js";
+import { attempt, ignore, show, tell, tellFailure } from "./messages.js";
+import { Failure, isCaused, randomName } from "./robot.js";
 import { Stage } from "./stage.js";
 
-/** @import {Box, Robot, State} from "./robot.js" */
+/** @import {Robot} from "./robot.js" */
+/** @import {Box, State} from "./types.js" */
 
-/** Well inside the robot's lease on keep-learning, even on a slow network. */
-const KEEP_MS = 200;
+/** @typedef {{frame: number, boot: string}} Moment a frame that was showing */
+
+/** A lesson with no answer is sent again for this long, which is inside the time for which the robot knows a repeat. */
+const RESEND_FOR_MS = 20_000;
+const RESEND_EVERY_MS = 500;
 
 export class Teaching {
-  /** @type {{frame: number, boot: string, box?: Box} | undefined} The lesson being made. */
+  /** @type {(Moment & {box?: Box}) | undefined} The lesson being made. */
   #lesson;
+  #isSending = false;
+  #isUndoing = false;
   /** @type {State | null} */
   #state = null;
-  #keeping = 0;
   #allowed = false;
   #label = find("label", HTMLInputElement);
+  #keeping;
   #robot;
   #changed;
 
@@ -33,16 +42,18 @@ export class Teaching {
       },
       drawn: (box) => this.#begin(box),
       tapped: (point) => this.#tap(point),
+      abandoned: () => this.#tap(undefined),
     });
+    this.#keeping = new Keeping(robot, this.stage);
     part("naming").onsubmit = (event) => {
       event.preventDefault();
-      this.name(this.#label.value.trim() || this.#label.placeholder);
+      this.name(this.#label.value.trim());
     };
     button("cancel").onclick = () => this.#end();
     document.addEventListener("keydown", (event) => event.key === "Escape" && this.#end());
-    button("undo").onclick = () => attempt(robot.ask("undo"), `Undid ${this.#state?.undo?.what}.`);
+    button("undo").onclick = () => this.#undo();
 
-    // These act on the frame that was showing when the finger came down.
+    // This acts on the frame that was showing when the finger came down.
     let meant = this.stage.caption;
     const remember = () => {
       meant = this.stage.caption;
@@ -50,16 +61,8 @@ export class Teaching {
     button("not-that").onpointerdown = button("not-that").onkeydown = remember;
     button("not-that").onclick = () => {
       const lesson = { say: "not-that", frame: meant?.frame, boot: meant?.boot };
-      attempt(robot.ask("lesson", lesson), "It will not take that for anything.");
+      attempt(robot.ask("lesson", lesson, "“not that”"), "It will not take that for anything.");
     };
-    const keep = button("keep");
-    keep.onpointerdown = (event) => {
-      keep.setPointerCapture(event.pointerId);
-      this.#startKeeping();
-    };
-    keep.addEventListener("keydown", (event) => event.key === " " && !event.repeat && this.#startKeeping());
-    keep.onpointerup = keep.onpointercancel = keep.onkeyup = keep.onblur = () => this.#stopKeeping();
-    keep.oncontextmenu = (event) => event.preventDefault();
   }
 
   /** Whether a box is waiting for its name. */
@@ -68,63 +71,126 @@ export class Teaching {
   }
 
   /**
-   * @param {State | null} state
+   * @param {State | null} state null while the robot cannot be reached
    * @param {boolean} allowed to teach
    */
   show(state, allowed) {
     this.#state = state;
-    this.#allowed = this.stage.touchable = allowed;
-    button("undo").disabled = state?.undo?.teacher !== this.#robot.teacher;
-    button("keep").disabled = button("not-that").disabled = !state?.labels.length;
+    this.#allowed = allowed;
+    const sees = state !== null && !state.blind;
+    if (!sees) {
+      this.#keeping.stop(state ? "the camera is not working" : "the robot cannot be reached");
+    }
+    if (state && this.#lesson && (state.blind || state.boot !== this.#lesson.boot)) {
+      this.#expire();
+    }
+    this.stage.touchable = allowed && sees && !this.#isSending;
+    button("teach").disabled = this.#isSending;
+    button("undo").disabled = this.#isUndoing || state?.undo?.teacher !== this.#robot.teacher;
+    button("keep").disabled = button("not-that").disabled = !sees || state.labels.length === 0;
     part("actions").hidden = !allowed || this.naming;
     part("naming").hidden = !this.naming;
-    part("gesture").hidden = !(allowed && state?.pictures && state.labels.length === 0) || this.naming;
+    part("gesture").hidden = !(allowed && sees && state.pictures && state.labels.length === 0) || this.naming;
   }
 
-  /** Keeps the frame of the lesson being made. */
+  /** Has the robot keep the frame of the lesson being made. */
   renew() {
     if (this.#lesson) {
-      this.#robot.ask("pin", { frame: this.#lesson.frame, boot: this.#lesson.boot }).catch(ignore);
+      const { frame, boot } = this.#lesson;
+      this.#robot.ask("pin", { frame, boot }).catch((error) => {
+        if (isCaused(error, "stale") && this.#lesson?.frame === frame) {
+          this.#expire();
+        }
+      });
     }
   }
 
-  /** Teaches the box that is waiting. @param {string} label */
+  /** Teaches the box that is waiting. @param {string} label with none, the robot finds a name */
   async name(label) {
     const lesson = this.#lesson;
-    if (!this.naming || button("teach").disabled) {
+    if (!lesson?.box || this.#isSending) {
       return;
     }
-    button("teach").disabled = true;
-    const learned = await attempt(this.#robot.ask("lesson", { ...lesson, label }));
-    button("teach").disabled = false;
-    if (learned) {
-      const fixed = this.#state?.kind === "fixed";
-      tell(fixed ? `Shown “${label}” once. This kind of brain needs it at every place.` : `Learned “${label}”.`);
-      this.#label.value = "";
-      if (this.#state?.goal && this.#state.goal !== label) {
-        attempt(this.#robot.ask("lesson", { say: "look-for", label }));
+    this.#isSending = true;
+    this.#refresh();
+    let isOver = true;
+    try {
+      const answer = await this.#deliver(label ? { ...lesson, label } : { ...lesson, say: "new-thing" }, label);
+      this.#learned(answer.label ?? label);
+    } catch (error) {
+      tellFailure(error);
+      // After a refusal the box stays, to be tried again, redrawn or cancelled.
+      isOver = isCaused(error, "stale") || isCaused(error, "unanswered");
+    }
+    this.#isSending = false;
+    isOver && this.#lesson === lesson ? this.#end() : this.#refresh();
+  }
+
+  /**
+   * Sends a lesson until it is answered. The robot knows a repeat by its transaction, and learns it once.
+   * @param {object} lesson
+   * @param {string} label
+   */
+  async #deliver(lesson, label) {
+    const message = { ...lesson, transaction: randomName() };
+    const what = label ? `teaching “${label}”` : undefined;
+    const began = performance.now();
+    let mayBeLearned = false;
+    while (performance.now() - began < RESEND_FOR_MS) {
+      try {
+        return await this.#robot.ask("lesson", message, what);
+      } catch (error) {
+        mayBeLearned ||= isCaused(error, "unanswered");
+        if (!mayBeLearned) {
+          throw error;
+        }
+        if (!isCaused(error, "unanswered") && !isCaused(error, "unsent")) {
+          break; // A refusal of the repeat says nothing of the first.
+        }
       }
+      show("Waiting for the robot's answer…");
+      await new Promise((resolve) => setTimeout(resolve, RESEND_EVERY_MS));
     }
-    // After a refusal the box stays, to be tried again, redrawn or cancelled.
-    if (learned && this.#lesson === lesson) {
-      this.#end();
+    throw new Failure({ cause: "unanswered" });
+  }
+
+  /** @param {string} label */
+  #learned(label) {
+    const fixed = this.#state?.kind === "fixed";
+    tell(fixed ? `Shown “${label}” once. This kind of brain needs it at every place.` : `Learned “${label}”.`);
+    if (this.#state?.goal && this.#state.goal !== label) {
+      // The goal's card shows whether this has worked, and a failure here is not the lesson's.
+      this.#robot.ask("lesson", { say: "look-for", label }).catch(ignore);
     }
+  }
+
+  async #undo() {
+    const what = this.#state?.undo?.what;
+    this.#isUndoing = true;
+    this.show(this.#state, this.#allowed);
+    await attempt(this.#robot.ask("undo", {}, `undoing ${what}`), `Undid ${what}.`);
+    this.#isUndoing = false;
+    this.show(this.#state, this.#allowed);
   }
 
   /** @param {Box} box */
   #begin(box) {
     this.#lesson &&= { ...this.#lesson, box };
-    let number = 1;
-    while (this.#state?.labels.includes(`thing ${number}`)) {
-      number++;
-    }
-    this.#label.placeholder = `thing ${number}`;
     this.#refresh();
     this.#label.focus();
   }
 
+  /** Gives up a lesson whose frame the robot no longer has. One that has been sent waits for its answer. */
+  #expire() {
+    if (!this.#isSending) {
+      this.#end();
+      tell("That picture is too old now. Draw the box again.", true);
+    }
+  }
+
   #end() {
     this.#lesson = undefined;
+    this.#label.value = "";
     this.#label.blur();
     this.stage.release();
     this.#refresh();
@@ -135,7 +201,7 @@ export class Teaching {
     this.#changed();
   }
 
-  /** @param {number[] | undefined} point undefined if the touch was cancelled */
+  /** @param {number[] | undefined} point undefined if the touch came to nothing */
   async #tap(point) {
     const { frame, boot, box } = this.#lesson ?? {};
     if (box) {
@@ -149,29 +215,5 @@ export class Teaching {
         answer.sight?.label ? `That is “${answer.sight.label}”.` : "It knows nothing there. Drag a box to teach it.",
       );
     }
-  }
-
-  #startKeeping() {
-    const { label, frame, boot } = this.stage.caption ?? {};
-    this.#stopKeeping();
-    if (!label) {
-      tell("It is not following anything just now.", true);
-      return;
-    }
-    /** @param {object} seen */
-    const send = async (seen) => {
-      if (!(await attempt(this.#robot.ask("lesson", { say: "keep-learning", label, ...seen })))) {
-        this.#stopKeeping();
-      }
-    };
-    tell(`Learning “${label}”: turn it slowly.`);
-    send({ frame, boot });
-    this.#keeping = setInterval(() => send({ boot }), KEEP_MS);
-    button("keep").ariaPressed = "true";
-  }
-
-  #stopKeeping() {
-    clearInterval(this.#keeping);
-    button("keep").ariaPressed = "false";
   }
 }
