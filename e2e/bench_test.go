@@ -182,6 +182,46 @@ func BenchmarkRunningRobot(b *testing.B) {
 	assert.Less(b, r.residentMB(b), 50.0)
 }
 
+// BenchmarkFullBrain measures the most memory that a robot takes while a full brain is edited, moved and swapped.
+func BenchmarkFullBrain(b *testing.B) {
+	path := brainOf(b, 100, 21)
+	file := read(b, path)
+	r := startRobot(b, "run", "--camera", "sim", "--brain", path)
+	w := dial(b, r.as(protocol.Owner), "robot")
+	w.next()
+	b.ReportMetric(r.residentMB(b), "MB-at-start")
+	note := func(what string, do func()) {
+		began := time.Now()
+		do()
+		took := time.Since(began)
+		w.awaitSave(w.must("rename", `{"label":"toy 99","to":"last"}`).Revision)
+		w.must("undo", "")
+		b.Logf("%s took %.1f s, and the peak is %.0f MB", what, took.Seconds(), r.residentMB(b))
+	}
+	note("12 saved renames", func() {
+		for n := range 12 {
+			w.awaitSave(w.must("rename", fmt.Sprintf(`{"label":"toy %d","to":"renamed %d"}`, n, n)).Revision)
+		}
+	})
+	note("a download in parts", func() { require.Greater(b, len(w.download()), len(file)*9/10) })
+	note("a replace in parts", func() { require.NoError(b, w.upload("replace", file)) })
+	raw := newWire(b, r.as(protocol.Owner))
+	note("a whole download", func() { raw.send("request/download", ""); raw.await("brain", 1) })
+	note("a whole replace", func() {
+		raw.send("request/replace", string(file))
+		require.Contains(b, raw.await("response/replace", 1)[0], `"ok"`)
+	})
+	note("a forget", func() { w.awaitSave(w.must("forget", `{"label":"toy 50"}`).Revision) })
+	note("a restore", func() { w.must("restore", "") })
+	note("a merge", func() { require.NoError(b, w.upload("merge", read(b, brainOf(b, 3, 1)))) })
+	note("pictures", func() { w.must("thumbnails", ""); w.must("weights", "") })
+	fileMB := float64(len(file)) / 1e6
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(fileMB, "MB-file")
+	b.ReportMetric(r.residentMB(b), "MB-peak")
+	assert.Less(b, r.residentMB(b), 2*fileMB+60)
+}
+
 // BenchmarkTenfold times whole commands at a usual size and at ten times that.
 func BenchmarkTenfold(b *testing.B) {
 	short, long := film(b, 60), film(b, 600)

@@ -30,13 +30,26 @@ func (w *teacher) awaitSave(revision int64) {
 	w.until("a save", func(s *protocol.State) bool { return *s.Saved >= revision })
 }
 
-// largeBrain returns the path of a brain of twelve names, which takes some megabytes.
-func largeBrain(t *testing.T) string {
+// brainOf returns the path of a brain with some names, each taught some unlike views, as far as it has room.
+func brainOf(t testing.TB, names, views int) string {
 	studio, err := bench.NewStudio(320, 240, 1)
 	require.NoError(t, err)
-	_, err = studio.Run(t.Context(), 12, nil)
-	require.NoError(t, err)
+	for toy := range names * views {
+		clip, err := studio.Film(t.Context(), toy, 1)
+		require.NoError(t, err)
+		clip.Label = protocol.Label(fmt.Sprint("toy ", toy%names))
+		if _, _, err = studio.Step(clip, true); err != nil {
+			require.Regexp(t, "no room|is full", err.Error())
+		}
+	}
 	return saveBrain(t, studio.Memory)
+}
+
+// largeBrain returns the path of a brain of twelve names that does not fit in a usual MQTT packet.
+func largeBrain(t *testing.T) string {
+	path := brainOf(t, 12, 10)
+	require.Greater(t, len(read(t, path)), 2_000_000)
+	return path
 }
 
 func TestTheOwnerManagesTheBrainAndNoneIsLost(t *testing.T) {
@@ -110,7 +123,6 @@ func TestTheLastTenBrainsOutlastAPowerCut(t *testing.T) {
 
 func TestABrokersPacketLimitStopsNeitherTheRobotNorThePage(t *testing.T) {
 	address, file := freeAddress(t), largeBrain(t)
-	require.Greater(t, len(read(t, file)), 2_000_000)
 	startMosquitto(t, address, "allow_anonymous true", "max_packet_size 2000000")
 	r := startRobotWith(t, "brain.learning = 'lessons'", "run", "--camera", "sim", "--broker", address, "--brain", file, "--share-pictures", "--allow-owner")
 	w := dial(t, session.NewAddress(address), "robot")

@@ -68,13 +68,13 @@ func onBothBrokers(t *testing.T, test func(*testing.T, site)) {
 // wire is a bare MQTT client that keeps all that it hears.
 type wire struct {
 	mqtt.Client
-	t     *testing.T
+	t     testing.TB
 	heard sync.Map // topic to *[]string
 	mu    sync.Mutex
 }
 
 // tryWire makes one attempt to connect.
-func tryWire(t *testing.T, broker session.Address, change func(*mqtt.ClientOptions)) (*wire, error) {
+func tryWire(t testing.TB, broker session.Address, change func(*mqtt.ClientOptions)) (*wire, error) {
 	options, err := session.Options(broker, "", nil, func(error) {})
 	require.NoError(t, err)
 	change(options.SetConnectRetry(false).SetAutoReconnect(false))
@@ -85,7 +85,7 @@ func tryWire(t *testing.T, broker session.Address, change func(*mqtt.ClientOptio
 	return w, connecting.Error()
 }
 
-func newWire(t *testing.T, broker session.Address) *wire {
+func newWire(t testing.TB, broker session.Address) *wire {
 	w, err := tryWire(t, broker, func(*mqtt.ClientOptions) {})
 	require.NoError(t, err)
 	w.Subscribe("#", 0, func(_ mqtt.Client, m mqtt.Message) {

@@ -44,7 +44,7 @@ func TestUnnamedLessonsThatCrossGetNamesOfTheirOwn(t *testing.T) {
 
 func TestALateRenewalDoesNotNameTheNextThing(t *testing.T) {
 	for _, renewal := range []string{`{"say":"keep-learning","label":"fish","renew":true}`, `{"say":"keep-learning","label":"fish"}`} {
-		r := startRobot(t, "run", "--camera", "sim")
+		r := startRobot(t, "run", "--camera", "sim", "--brain", filepath.Join(t.TempDir(), "brain"))
 		w := dial(t, r.as(protocol.Teacher), "robot")
 		w.teach("owl", "owl")
 		w.teach("fish", "fish")
@@ -58,6 +58,7 @@ func TestALateRenewalDoesNotNameTheNextThing(t *testing.T) {
 			require.ErrorContains(t, w.try("lesson", renewal), "has ended")
 		}
 		w.holds("owl", sim.Rate)
+		require.NoError(t, r.stop(os.Interrupt))
 	}
 }
 

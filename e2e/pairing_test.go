@@ -33,13 +33,13 @@ func TestPairingLasts(t *testing.T) {
 	p.shows("#outcome", "mistyped")
 	p.MustElement("#secret").MustSelectAllText().MustInput(" " + r.page + "#" + r.secret(protocol.Teacher) + " ")
 	p.tap("#pairing button", "Pair")
-	p.shows("#role", "Teacher")
+	p.shows("#role", "teacher")
 
-	reopen(r.secret(protocol.Owner), "Owner")
+	reopen(r.secret(protocol.Owner), "owner")
 	isKept(r.secret(protocol.Owner))
-	reopen(r.secret(protocol.Viewer), "Owner")
+	reopen(r.secret(protocol.Viewer), "owner")
 	p.MustEval(`() => { localStorage.clear(); sessionStorage.clear(); }`) // Safari does so after a week.
-	reopen("", "Owner")
+	reopen("", "owner")
 	require.Empty(t, p.MustEval(`() => document.cookie`).Str())
 
 	p.tap("#role")
@@ -49,7 +49,7 @@ func TestPairingLasts(t *testing.T) {
 	p.shows("#welcome", "needs a paired link")
 
 	p.MustEval(`(secret) => localStorage.setItem("secret", secret)`, r.secret(protocol.Viewer)) // An earlier release kept it there.
-	reopen("", "Viewer")
+	reopen("", "viewer")
 	isKept(r.secret(protocol.Viewer))
 }
 

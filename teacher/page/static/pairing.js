@@ -56,7 +56,7 @@ export class Pairing {
     }
     this.#isPaired = Boolean(role);
     button("role").hidden = button("unpair").hidden = !role;
-    button("role").textContent = role ? role[0].toUpperCase() + role.slice(1) : "";
+    button("role").textContent = role ? `as ${role}` : "";
     part("paired").textContent = role
       ? `This browser is paired as ${DUTIES[role]}. For a lesser role, unpair it first.`
       : "";

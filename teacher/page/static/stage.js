@@ -169,10 +169,10 @@ export class Stage {
       return;
     }
     pen.font = `600 ${17 * unit}px system-ui, sans-serif`;
-    const [wide, high] = [pen.measureText(label).width + 14 * unit, 26 * unit];
+    const [wide, high] = [Math.min(pen.measureText(label).width + 14 * unit, width), 26 * unit];
     const [left, top] = [Math.max(Math.min(x - pen.lineWidth / 2, width - wide), 0), Math.max(y - high, 0)];
     pen.fillRect(left, top, wide, high);
     pen.fillStyle = "#06210f";
-    pen.fillText(label, left + 7 * unit, top + 19 * unit);
+    pen.fillText(label, left + 7 * unit, top + 19 * unit, wide - 14 * unit);
   }
 }
