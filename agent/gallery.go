@@ -66,7 +66,7 @@ func (r *Robot) painter(m protocol.Message) func() ([]protocol.Picture, error) {
 }
 
 func drawWeights(network brain.Snapshot) (pictures []protocol.Picture) {
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: &oneBuffer{}}
 	for _, p := range network.Portraits() {
 		var out bytes.Buffer
 		_ = encoder.Encode(&out, p.Weights) // It fails only on a writer's error.
@@ -74,6 +74,12 @@ func drawWeights(network brain.Snapshot) (pictures []protocol.Picture) {
 	}
 	return pictures
 }
+
+// oneBuffer lets a PNG encoder use the same compressor for every picture. Each takes a megabyte.
+type oneBuffer struct{ buffer *png.EncoderBuffer }
+
+func (o *oneBuffer) Get() *png.EncoderBuffer  { return o.buffer }
+func (o *oneBuffer) Put(b *png.EncoderBuffer) { o.buffer = b }
 
 func drawThumbnails(album store.Album, label string, most int) (pictures []protocol.Picture) {
 	album.Thumbnails(label, most, func(label string, jpeg []byte) {

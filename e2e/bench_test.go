@@ -214,7 +214,12 @@ func BenchmarkFullBrain(b *testing.B) {
 	note("a forget", func() { w.awaitSave(w.must("forget", `{"label":"toy 50"}`).Revision) })
 	note("a restore", func() { w.must("restore", "") })
 	note("a merge", func() { require.NoError(b, w.upload("merge", read(b, brainOf(b, 3, 1)))) })
-	note("pictures", func() { w.must("thumbnails", ""); w.must("weights", "") })
+	note("drawing weights", func() { w.must("weights", "") })
+	note("drawing every card", func() {
+		for _, label := range w.state.Load().Labels {
+			w.must("thumbnails", fmt.Sprintf(`{"label":%q}`, label))
+		}
+	})
 	fileMB := float64(len(file)) / 1e6
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(fileMB, "MB-file")

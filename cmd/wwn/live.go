@@ -24,7 +24,7 @@ import (
 
 // heapSlack is the percentage by which the heap grows between collections. It is mostly
 // pixels and weights, which cost a collection nothing, and the smallest Pi has 512 MB.
-const heapSlack = 20
+const heapSlack = 4
 
 // live wires up a robot with its broker and page, and runs it until the context ends.
 // In a demo a scripted teacher gives the first lessons.

@@ -4,14 +4,21 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 )
 
 // Weights is a synaptic vector. It is saved as little-endian float32 values.
 type Weights []float32
 
-// MarshalBinary implements [encoding.BinaryMarshaler].
+// MarshalBinary implements [encoding.BinaryMarshaler]. The result must only be read.
+// It shares the weights' memory where it can, or each save would leave the whole brain as garbage.
 func (w Weights) MarshalBinary() ([]byte, error) {
-	return binary.Append(nil, binary.LittleEndian, []float32(w))
+	if cpu.IsBigEndian {
+		return binary.Append(nil, binary.LittleEndian, []float32(w))
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(w))), 4*len(w)), nil
 }
 
 // UnmarshalBinary implements [encoding.BinaryUnmarshaler].
