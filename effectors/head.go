@@ -76,8 +76,11 @@ func (h *Head) Halt() error {
 		return nil
 	}
 	h.settings.Speed = min(h.settings.Speed, parkSpeed)
-	for now := h.turned + parkStep; h.awake == len(h.pulses) && h.pulses != h.linkage.pulses(scene.Pose{}); now += parkStep {
-		_ = h.Turn(scene.Pose{}, now) // a failure ends the loop, and the release is still tried
+	home := h.linkage.pulses(scene.Pose{})
+	for h.awake == len(h.pulses) && h.pulses != home {
+		if h.Turn(scene.Pose{}, h.turned+parkStep) != nil {
+			break // The release is still tried.
+		}
 		time.Sleep(parkStep)
 	}
 	time.Sleep(parkSettle)
@@ -106,9 +109,10 @@ func (h *Head) Nearest(p scene.Pose) scene.Pose { return h.linkage.pose(h.linkag
 // Wiring returns how the head takes its servos to move the picture.
 func (h *Head) Wiring() Wiring { return h.linkage.Wiring }
 
-// Rewire changes what a pose means. It moves nothing.
+// Rewire changes what a pose means, and with that the travel and home. It moves nothing.
 func (h *Head) Rewire(w Wiring) {
-	if h.linkage = newLinkage(h.settings, w); !h.used {
+	h.linkage = newLinkage(h.settings, w)
+	if !h.used {
 		h.pulses = h.linkage.pulses(scene.Pose{})
 	}
 }
@@ -119,6 +123,9 @@ func (h *Head) Rewire(w Wiring) {
 func (h *Head) Turn(towards scene.Pose, now time.Duration) error {
 	if math.IsNaN(float64(towards.Pan)) || math.IsNaN(float64(towards.Tilt)) {
 		return errors.New("the head was given an angle that is not a number")
+	}
+	if h.linkage.unsafe != nil {
+		return h.linkage.unsafe
 	}
 	if h.servos == nil || h.used && now <= h.turned {
 		return h.trouble

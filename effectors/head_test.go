@@ -46,7 +46,7 @@ func TestNoOrderOrWiringGetsPastTheLimits(t *testing.T) {
 		require.NoError(t, turn(head, scene.Pose{}, time.Second))
 		for range 40 {
 			if rapid.IntRange(0, 9).Draw(t, "rewire") == 0 {
-				head.Rewire(Wiring{rapid.Bool().Draw(t, "swapped"), [2]bool{rapid.Bool().Draw(t, "pan"), rapid.Bool().Draw(t, "tilt")}})
+				head.Rewire(Wiring{Swapped: rapid.Bool().Draw(t, "swapped"), Reversed: [2]bool{rapid.Bool().Draw(t, "pan"), rapid.Bool().Draw(t, "tilt")}})
 			}
 			before, over := servos.pulses, time.Duration(rapid.IntRange(-100, 5000).Draw(t, "ms"))*time.Millisecond
 			_ = head.Turn(scene.Pose{Pan: scene.Degrees(angle.Draw(t, "pan")), Tilt: scene.Degrees(angle.Draw(t, "tilt"))}, head.turned+over)

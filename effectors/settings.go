@@ -55,6 +55,9 @@ type Settings struct {
 	PerDegree  Microseconds `toml:"per_degree" validate:"min=4,max=25"`
 	Pan        Servo        `toml:"pan"`
 	Tilt       Servo        `toml:"tilt"`
+	// PlugsChecked is the owner's word that each servo is on its own channel. Without it, real
+	// servos get only pulses that are safe for both, until a calibration has shown which is which.
+	PlugsChecked bool `toml:"plugs_checked"`
 }
 
 // Servo is where one servo is plugged in, and how far it may go. Its travel is

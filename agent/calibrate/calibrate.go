@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	// reach is how far the head swings to each side. More measures better, and leaves less of a narrow lens's picture in view.
-	reach scene.Degrees = 6
 	// settle is the wait before each axis. It is longer than any latency.
 	settle = 900 * time.Millisecond
 	// eachMove is no multiple of a usual frame period, so that frames fall at all stages of a move.
@@ -19,7 +17,7 @@ const (
 	mostFrames = 40 // a second
 )
 
-// swing is the angles that an axis visits, as shares of the reach. Moves that go
+// swing is the angles that an axis visits, as shares of the whole swing. Moves that go
 // on and moves that turn back tell the slack from the lens.
 var swing = [...]scene.Degrees{1, -1, -0.4, 0.3, 1, 0, -1, 0}
 
@@ -79,7 +77,7 @@ func (r *Run) Step(f *scene.Frame, now time.Duration, turn func(scene.Pose) erro
 	axis, move := int(since/axisTakes), since%axisTakes-settle
 	var aim [2]scene.Degrees
 	if move >= 0 && axis < len(aim) {
-		aim[axis] = reach * swing[move/eachMove]
+		aim[axis] = effectors.CalibrationSwing * swing[move/eachMove]
 	}
 	err = turn(scene.Pose{Pan: aim[0], Tilt: aim[1]})
 	r.records[watched].orders = append(r.records[watched].orders, sample{now, float64(r.head.Pose().Axes()[watched])})

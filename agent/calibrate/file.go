@@ -47,6 +47,7 @@ func Load(path, of string) (gaze.Calibration, error) {
 	case s.Of != of:
 		err = errors.New("the camera or the kit has changed")
 	default:
+		s.Measured = true
 		return s.Calibration, nil
 	}
 	return gaze.Guess, fmt.Errorf("%w (%w)", ErrNeeded, err)

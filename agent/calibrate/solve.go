@@ -65,6 +65,7 @@ func (r *Run) Solve() (c gaze.Calibration, err error) {
 		c.Stretch = scene.Round(spans[1] * r.aspect / spans[0])
 	}
 	c.Wiring, c.Across = r.wiring.Then(wrong), scene.Degrees(scene.Round(float64(2*scene.FromRadians(math.Atan(spans[0]/2)))))
+	c.Measured = true
 	c.Latency, c.Lag = scene.Round(c.Latency), scene.Round(c.Lag)
 	if err := c.Check(); err != nil {
 		return c, fmt.Errorf("the result was not used, since %w: check that the camera is fixed to the head", err)

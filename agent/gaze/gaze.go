@@ -23,6 +23,8 @@ type Gaze struct {
 
 	pursuit pursuit
 	search  search
+	// homing is set while the head goes to a home that a calibration has moved.
+	homing bool
 }
 
 // New returns the gaze of a head, with a guessed calibration. The clock is that of the frames.
@@ -39,7 +41,9 @@ func Headless() *Gaze {
 
 // Calibrate replaces what gaze knows of the camera and head, which should be at rest.
 func (g *Gaze) Calibrate(c Calibration) {
+	wasHome := g.head.Pose() == scene.Pose{}
 	g.head.Rewire(c.Wiring)
+	g.homing = wasHome && g.head.Pose() != scene.Pose{}
 	g.calibration, g.model = c, newModel(c, g.head.Pose())
 	g.Forget()
 }
@@ -64,11 +68,19 @@ func (g *Gaze) PoseAt(taken time.Duration) scene.Pose {
 // Forget lets go of the target: how it was moving, and any search for it.
 func (g *Gaze) Forget() { g.pursuit.tracking, g.search = false, search{} }
 
-// Stay leaves the head where it is.
-func (g *Gaze) Stay() error { return g.Point(g.head.Pose()) }
+// Stay leaves the head where it is, unless it is on its way to a new home.
+func (g *Gaze) Stay() error {
+	if !g.homing {
+		return g.Point(g.head.Pose())
+	}
+	err := g.glide(scene.Pose{})
+	g.homing = g.head.Pose() != scene.Pose{}
+	return err
+}
 
 // Point turns the head towards a pose.
 func (g *Gaze) Point(aim scene.Pose) error {
+	g.homing = false
 	now, before := g.now(), g.head.Pose()
 	err := g.head.Turn(aim, now)
 	if after := g.head.Pose(); after != before {

@@ -21,6 +21,9 @@ const (
 	stopsApart = 0.6
 	// scanSpeed is gentler than the head's limit, since there is no hurry.
 	scanSpeed scene.Degrees = 120 // a second
+	// limitMargin is how far a search keeps from the ends of the travel, where a servo whose
+	// horn is a tooth out would be held against its stop. More would hide the edges of the room.
+	limitMargin scene.Degrees = 5
 )
 
 // search is the looking for a thing that is not in view: hold, look where it was heading, scan the room, go home.
@@ -46,7 +49,8 @@ func (g *Gaze) Seek(lens scene.Lens) error {
 		return g.Stay()
 	case scanned < 0:
 		bearing, rate := g.pursuit.track.ahead(0)
-		return g.glide(bearing.Plus(min(coastFor, float64(view.Tilt/2/rate.Length())), rate))
+		seconds := min(coastFor, float64(view.Tilt/2/rate.Length()))
+		return g.glide(g.nearestSearched(bearing.Plus(seconds, rate)))
 	case scanned.Seconds() < g.head.Settings().Search:
 		return g.scan(view)
 	}
@@ -82,8 +86,26 @@ func (g *Gaze) scan(view scene.Pose) error {
 	return g.glide(s.stops[0])
 }
 
+// searchRange returns the least and the most angle of each axis that a search may use.
+func (g *Gaze) searchRange() (least, most [2]scene.Degrees) {
+	least = g.head.Nearest(scene.Pose{Pan: -360, Tilt: -360}).Axes()
+	most = g.head.Nearest(scene.Pose{Pan: 360, Tilt: 360}).Axes()
+	for axis := range least {
+		margin := min(limitMargin, (most[axis]-least[axis])/2)
+		least[axis] += margin
+		most[axis] -= margin
+	}
+	return least, most
+}
+
+// nearestSearched returns the pose within the search's range that is nearest to p.
+func (g *Gaze) nearestSearched(p scene.Pose) scene.Pose {
+	least, most := g.searchRange()
+	return scene.PoseBy(func(axis int) scene.Degrees { return min(max(p.Axes()[axis], least[axis]), most[axis]) })
+}
+
 func (g *Gaze) stops(view scene.Pose) (stops []scene.Pose) {
-	least, most := g.head.Nearest(scene.Pose{Pan: -360, Tilt: -360}).Axes(), g.head.Nearest(scene.Pose{Pan: 360, Tilt: 360}).Axes()
+	least, most := g.searchRange()
 	var angles [2][]scene.Degrees
 	for i := range angles {
 		steps := math.Ceil(float64((most[i] - least[i]) / (stopsApart * view.Axes()[i])))

@@ -83,7 +83,7 @@ func TestALostThingIsLookedForAndThenTheHeadGoesHome(t *testing.T) {
 		require.False(t, s.seen, "at %.1f s", s.seconds)
 		least, most = scene.Pose{Pan: min(least.Pan, s.head.Pan), Tilt: min(least.Tilt, s.head.Tilt)}, scene.Pose{Pan: max(most.Pan, s.head.Pan), Tilt: max(most.Tilt, s.head.Tilt)}
 	}
-	require.InDeltaSlice(t, []float64{-70, -30, 70, 30}, []float64{float64(least.Pan), float64(least.Tilt), float64(most.Pan), float64(most.Tilt)}, 1, "it scans the room")
+	require.InDeltaSlice(t, []float64{-65, -25, 65, 25}, []float64{float64(least.Pan), float64(least.Tilt), float64(most.Pan), float64(most.Tilt)}, 1, "it scans the room, and keeps off the limits")
 	require.Less(t, at(24.5).Length(), scene.Degrees(1), "it goes home")
 	before := l.servos.moves
 	l.run(3)

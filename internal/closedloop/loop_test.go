@@ -85,6 +85,11 @@ func (c *counted) Pulse(channel int, length effectors.Microseconds) error {
 }
 
 func newLoop(t testing.TB, room *sim.Room, h sim.Hardware) *loop {
+	return newLoopOn(t, room, h, effectors.Defaults())
+}
+
+// newLoopOn is newLoop for a head with the given settings.
+func newLoopOn(t testing.TB, room *sim.Room, h sim.Hardware, head effectors.Settings) *loop {
 	memory, err := store.Newborn(brain.Defaults())
 	require.NoError(t, err)
 	own := *room
@@ -97,7 +102,7 @@ func newLoop(t testing.TB, room *sim.Room, h sim.Hardware) *loop {
 	h.Droop = 20
 	l.rig = sim.NewRig(l.room, h, sim.Unpaced)
 	l.servos = &counted{Servos: l.rig}
-	l.head = effectors.NewHead(effectors.Defaults(), l.servos)
+	l.head = effectors.NewHead(head, l.servos)
 	l.gaze = gaze.New(l.head, l.rig.Now)
 	// The start is wrong in every figure, so that nothing but calibrating can put it right.
 	l.gaze.Calibrate(gaze.Calibration{Across: 90, Stretch: 1.3, Latency: 0.4, Lag: 0.15})
