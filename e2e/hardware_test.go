@@ -69,12 +69,37 @@ func TestAMissingBoardIsReportedAndAnUncalibratedHeadDoesNotFollow(t *testing.T)
 	require.Contains(t, stderr, "I2C is switched off")
 }
 
-func TestTheRobotRidesOutItsRibbonCamera(t *testing.T) {
+// withRibbonCamera puts a stand-in for rpicam-vid alone on the path, and returns the file that says how it behaves.
+func withRibbonCamera(t *testing.T, behaviour string) (fate string) {
 	folder := t.TempDir()
 	require.NoError(t, goCommand("build", "-o", folder, "./internal/standin/rpicam-vid"))
-	fate := write(t, "fate", "")
+	fate = write(t, "fate", behaviour)
 	t.Setenv("PATH", folder)
 	t.Setenv("STANDIN_FATE", fate)
+	return fate
+}
+
+func TestARibbonCameraThatIsListedButSilentGetsAdvice(t *testing.T) {
+	const advice = "ribbon gave no frame for 15s; the camera is listed, so its ribbon is probably loose"
+	withRibbonCamera(t, "silent")
+	config := write(t, "wwn.toml", "teacher = { listen = '127.0.0.1:0', broker_listen = '127.0.0.1:0' }")
+	start(t, wwn, "run", "--wait", "--config", config)
+	withoutRobot := start(t, wwn, "doctor", "--id", "another")
+	eventually(t, "the robot's broker", func() bool {
+		_, _, err := run(t, "status", "--config", config)
+		return err == nil
+	})
+
+	stdout, _, err := run(t, "doctor", "--config", config)
+	require.Error(t, err)
+	require.Regexp(t, `ok +robot +"robot" is running(?s).*FAIL +camera +`+advice, stdout)
+	stdout, _, _ = run(t, "status", "--config", config)
+	require.Contains(t, stdout, advice)
+	withoutRobot.printed(t, `FAIL +camera +`+advice)
+}
+
+func TestTheRobotRidesOutItsRibbonCamera(t *testing.T) {
+	fate := withRibbonCamera(t, "")
 	stdout, _, err := run(t, "doctor", "--id", "robot")
 	require.NoError(t, err, stdout)
 	require.Regexp(t, `ok +camera +ribbon, 640 x 480(?s).*ok +tick`, stdout)

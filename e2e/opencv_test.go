@@ -19,6 +19,7 @@ import (
 	"wwn/internal/needs"
 	"wwn/internal/sim"
 	"wwn/scene"
+	"wwn/sensors"
 	"wwn/teacher/protocol"
 )
 
@@ -83,4 +84,17 @@ func TestANetworkStreamThatDropsIsOpenedAgain(t *testing.T) {
 	eventually(t, "its recovery", func() bool { return len(w.state.Load().Problems) == 0 })
 	require.Greater(t, w.next().Frame, before)
 	require.NoError(t, r.stop(syscall.SIGTERM))
+}
+
+func TestANumberedCameraIsOpenedThroughV4L2Alone(t *testing.T) {
+	withOpenCV(t)
+	const absent = "/dev/video63"
+	require.NoFileExists(t, absent)
+	helper := exec.CommandContext(t.Context(), wwn+"-opencv", "read", "640", "480", "30")
+	helper.Env = append(os.Environ(), sensors.HelperSubject+"=63", "OPENCV_VIDEOIO_DEBUG=1") // OpenCV then names each way that it tries.
+	printed, err := helper.CombinedOutput()
+	require.Error(t, err)
+	require.Contains(t, string(printed), "no USB camera answers")
+	require.Contains(t, string(printed), "VIDEOIO(V4L2)")
+	require.NotContains(t, string(printed), "GSTREAMER")
 }

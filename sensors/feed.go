@@ -14,10 +14,12 @@ import (
 
 // How long a source may give nothing before it is closed and opened again.
 const (
-	openWithin   = 15 * time.Second
-	frameWithin  = 2 * time.Second // for a camera on this machine
+	OpenWithin   = 15 * time.Second // for the first frame
+	frameWithin  = 2 * time.Second  // for a camera on this machine
 	streamWithin = 5 * time.Second
 )
+
+var errNoFrame = errors.New("gave no frame")
 
 // videoFeed reads a source for ever: it opens it again whenever it ends or fails.
 type videoFeed struct {
@@ -72,7 +74,7 @@ func (v *videoFeed) read(ctx context.Context, f *scene.Frame) (err error) {
 	patience := streamWithin
 	if v.video == nil {
 		ctx, v.abort = context.WithCancel(ctx)
-		patience = openWithin
+		patience = OpenWithin
 	} else if v.settings.Source.IsDevice() {
 		patience = frameWithin
 	}
@@ -86,11 +88,15 @@ func (v *videoFeed) read(ctx context.Context, f *scene.Frame) (err error) {
 		err = v.video.Read(f)
 	}
 	if !watchdog.Stop() {
-		err = fmt.Errorf("%s gave no frame for %v", v.Source(), patience)
+		err = fmt.Errorf("%s %w for %v", v.Source(), errNoFrame, patience)
 	}
-	if err != nil {
-		_ = v.Close() // the read's error says more
+	if err == nil {
+		return nil
 	}
+	if v.video != nil && v.video.Source.Is(Ribbon) {
+		err = adviseOnRibbon(err)
+	}
+	_ = v.Close() // The read's error says more.
 	return err
 }
 

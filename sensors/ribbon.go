@@ -20,6 +20,10 @@ import (
 const (
 	rpicam      = "rpicam-vid"
 	checkRibbon = "check that the ribbon is seated at both ends, the right way round"
+	// silentRibbon is the advice for a camera that is listed and sends no frame. Listing
+	// takes only the ribbon's control wires, and frames take its data wires too.
+	silentRibbon = "the camera is listed, so its ribbon is probably loose or damaged: " +
+		"switch off, seat both ends and the sensor's own small plug again, or try another ribbon"
 	// rowMultiple is what rpicam-vid pads rows to on a Pi 5, and twice what it does on
 	// the others. It does not say which, so only a width that needs no padding is safe.
 	rowMultiple = 128
@@ -94,11 +98,15 @@ func openRibbon(ctx context.Context, s Settings) (io.ReadCloser, *y4m.Reader, er
 	if int(n) >= len(ribbons) {
 		return nil, nil, cmp.Or(err, errors.New("there is no such camera: switch off, and "+checkRibbon))
 	}
-	args := []string{"--camera", strconv.Itoa(ribbons[n].index), "--timeout", "0", "--nopreview", "--verbose", "0", "--codec", "yuv420", "--flush"}
+	args := []string{
+		"--camera", strconv.Itoa(ribbons[n].index), "--timeout", "0", "--nopreview", "--verbose", "0", "--codec", "yuv420", "--flush",
+		"--exposure", "short", // Indoors it would otherwise expose for a whole frame, and blur every turn of the head.
+	}
 	width, height := s.Size()
 	if len(ribbons[n].modes) > 0 {
 		m := ribbons[n].mode(s.Rate)
-		if args = append(args, "--mode", fmt.Sprintf("%d:%d", m.width, m.height)); s.Height == 0 {
+		args = append(args, "--mode", fmt.Sprintf("%d:%d", m.width, m.height))
+		if s.Height == 0 {
 			width, height = m.width, m.height
 		}
 	}
@@ -109,4 +117,15 @@ func openRibbon(ctx context.Context, s Settings) (io.ReadCloser, *y4m.Reader, er
 		return nil, nil, err
 	}
 	return camera, y4m.NewBareReader(camera, f), nil
+}
+
+// timedOut matches the ways in which rpicam-vid and libcamera say that no frame came.
+var timedOut = regexp.MustCompile(`(?i)timed out|timeout detected`)
+
+// adviseOnRibbon adds the likely fix to the error of an open ribbon camera, if the error is that frames do not come.
+func adviseOnRibbon(err error) error {
+	if errors.Is(err, errNoFrame) || timedOut.MatchString(err.Error()) {
+		return fmt.Errorf("%w; %s", err, silentRibbon)
+	}
+	return err
 }

@@ -61,6 +61,7 @@ func TestARibbonCameraGivesItsWholeViewAtAnySize(t *testing.T) {
 			require.NoError(t, feed.Close())
 			asked, _ := os.ReadFile(args)
 			require.Regexp(t, c.asked, string(asked))
+			require.Contains(t, string(asked), "--exposure short")
 		}
 	}
 }
@@ -74,7 +75,7 @@ func TestARibbonCameraThatStallsOrDiesIsOpenedAgain(t *testing.T) {
 		for err == nil {
 			err = feed.Read(t.Context(), f)
 		}
-		require.EqualError(t, err, cause)
+		require.EqualError(t, err, cause+"; "+silentRibbon)
 		require.NoError(t, os.WriteFile(fate, []byte("absent"), 0o600))
 		require.ErrorContains(t, feed.Read(t.Context(), f), "none found")
 		require.NoError(t, os.Remove(fate))

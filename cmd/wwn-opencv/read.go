@@ -82,7 +82,8 @@ func (c readCommand) open(source sensors.Source) (*gocv.VideoCapture, error) {
 
 func openDevice(name string) (*gocv.VideoCapture, error) {
 	if number, err := strconv.Atoi(name); err == nil {
-		return gocv.VideoCaptureDevice(number)
+		// Left to choose, OpenCV tries GStreamer first, which treats size, rate and format differently.
+		return gocv.VideoCaptureDeviceWithAPI(number, gocv.VideoCaptureV4L2)
 	}
 	return gocv.VideoCaptureFileWithAPI(name, gocv.VideoCaptureV4L2)
 }

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -75,13 +76,34 @@ func (p *Patient) robot(ctx context.Context) (string, error) {
 	} else if p.Robot == nil {
 		return fmt.Sprintf("%q is not running, so its parts are tried directly", string(p.Settings.ID)), nil
 	}
-	latest, _ := p.Robot.Await(ctx, time.Second, func(l client.Latest) bool { return l.Sight != nil && l.Sight.Frame > 10 })
-	p.problems = latest.State.Problems
+	err := p.askRobot(ctx)
+	if err != nil && p.awaitCamera(ctx) {
+		err = p.askRobot(ctx)
+	}
+	return fmt.Sprintf("%q is running", string(p.Settings.ID)), err
+}
+
+// askRobot notes a running robot's problems and health.
+func (p *Patient) askRobot(ctx context.Context) error {
+	p.Robot.Await(ctx, time.Second, func(l client.Latest) bool { return l.Sight != nil && l.Sight.Frame > 10 })
 	response, err := p.Robot.Ask(ctx, protocol.Message{Verb: protocol.VerbHealth})
 	if response.Health != nil {
 		p.health = *response.Health
 	}
-	return fmt.Sprintf("%q is running", string(p.Settings.ID)), err
+	// The problems are read last, because the camera may have failed while the question waited.
+	latest, _ := p.Robot.Await(ctx, 0, func(client.Latest) bool { return true })
+	p.problems = latest.State.Problems
+	return err
+}
+
+// awaitCamera reports whether a robot's camera gives a frame or fails in the time that it has to open.
+// Until then the robot answers nothing.
+func (p *Patient) awaitCamera(ctx context.Context) bool {
+	isOfCamera := func(problem string) bool { return strings.HasPrefix(problem, "camera: ") }
+	_, heard := p.Robot.Await(ctx, sensors.OpenWithin, func(l client.Latest) bool {
+		return l.Sight != nil || slices.ContainsFunc(l.State.Problems, isOfCamera)
+	})
+	return heard
 }
 
 func (p *Patient) permissions(context.Context) (string, error) {

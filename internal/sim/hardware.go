@@ -10,6 +10,9 @@ import (
 // Rate is the frames a second of the usual hardware.
 const Rate = 30
 
+// usualExposure is what a Camera Module 2 takes in a room of about 200 lux, when it is asked for short exposures.
+const usualExposure = 20 * time.Millisecond
+
 // Hardware is what a rig is made of. The robot is not told any of it.
 type Hardware struct {
 	Width, Height int
@@ -17,7 +20,8 @@ type Hardware struct {
 	FieldOfView   scene.Degrees
 	// Latency is from the middle of an exposure to the frame's arrival, give or take Jitter.
 	Latency, Jitter time.Duration
-	Exposure        time.Duration // over which movement blurs
+	// Exposure is the time over which movement blurs. A fast camera cuts it to the time between frames.
+	Exposure time.Duration
 	sensors.Mounting
 
 	Swapped bool    // the pan servo is on channel 1, and the tilt servo on 0
@@ -30,7 +34,7 @@ type Hardware struct {
 func Usual(width, height int) Hardware {
 	return Hardware{
 		Width: width, Height: height, Rate: Rate, FieldOfView: 62,
-		Latency: 100 * time.Millisecond, Jitter: 15 * time.Millisecond, Exposure: 15 * time.Millisecond,
+		Latency: 100 * time.Millisecond, Jitter: 15 * time.Millisecond, Exposure: usualExposure,
 	}
 }
 

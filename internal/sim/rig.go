@@ -85,7 +85,10 @@ func (r *Rig) advance(f *scene.Frame) (from, to shot) {
 	}
 	at := r.TimeOf(r.next)
 	view := func(at time.Duration) shot { return r.shot(r.mount.advance(at), at) }
-	from, r.shots[r.next%int64(len(r.shots))], to = view(at-r.Exposure/2), view(at), view(at+r.Exposure/2)
+	exposure := min(r.Exposure, r.TimeOf(1))
+	from = view(at - exposure/2)
+	r.shots[r.next%int64(len(r.shots))] = view(at)
+	to = view(at + exposure/2)
 	r.arrived.Store(int64(max(at+r.Latency+time.Duration((2*r.dice.Float64()-1)*float64(r.Jitter)), r.arrival()+time.Millisecond)))
 	f.Number, f.Taken = r.next, r.beat.Even(r.arrival())
 	r.next++

@@ -71,3 +71,12 @@ func TestATurnBlursThePicture(t *testing.T) {
 	}
 	require.Less(t, 3*edges[3], edges[19])
 }
+
+func TestAnExposureIsShortAndFitsBetweenFrames(t *testing.T) {
+	for rate, want := range map[int]time.Duration{10: 20 * time.Millisecond, 30: 20 * time.Millisecond, 100: 10 * time.Millisecond} {
+		hardware := Usual(64, 48)
+		hardware.Rate = rate
+		from, to := NewRig(NewRoom(1), hardware, Unpaced).advance(&scene.Frame{})
+		require.Equal(t, want, to.at-from.at, "at %d frames a second", rate)
+	}
+}

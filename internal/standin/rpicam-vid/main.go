@@ -4,7 +4,7 @@
 // Each frame's brightness rises from left to right, and its colours are plain. These set its ways:
 //
 //	STANDIN_PAD    what rows are padded to (64, or 128 on a Pi 5)
-//	STANDIN_FATE   a file, read at the start, that says "stall", "die" or "absent"
+//	STANDIN_FATE   a file, read at the start, that says "stall", "die", "silent" or "absent"
 //	STANDIN_ARGS   a file to write its arguments to
 package main
 
@@ -41,6 +41,7 @@ func main() {
 	width, height, rate := flag.Int("width", 640, ""), flag.Int("height", 480, ""), flag.Float64("framerate", 30, "")
 	timeout, codec, output := flag.Int("timeout", 5000, ""), flag.String("codec", "h264", ""), flag.String("output", "", "")
 	_, _, _, _ = flag.Int("camera", 0, ""), flag.Int("verbose", 1, ""), flag.String("mode", "", ""), flag.Bool("nopreview", false, "")
+	flag.String("exposure", "normal", "")
 	flag.Parse()
 	text, _ := os.ReadFile(os.Getenv("STANDIN_FATE"))
 	switch fate := strings.TrimSpace(string(text)); {
@@ -50,6 +51,10 @@ func main() {
 		fmt.Print(cameras)
 	case *timeout != 0 || *codec != "yuv420" || *output != "-" || !*flush || (*width|*height)&1 != 0:
 		fail("these are not the options for endless raw frames")
+	case fate == "silent": // With a loose ribbon the real one tries again for ever.
+		for range time.Tick(time.Second) {
+			fmt.Fprintln(os.Stderr, "ERROR: Device timeout detected, attempting a restart!!!")
+		}
 	default:
 		_ = os.WriteFile(os.Getenv("STANDIN_ARGS"), []byte(strings.Join(os.Args[1:], " ")), 0o600)
 		film(frame(*width, *height), *rate, fate)
