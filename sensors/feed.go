@@ -47,7 +47,7 @@ func (v *videoFeed) Source() Source {
 func (v *videoFeed) Read(ctx context.Context, f *scene.Frame) error {
 	looping := v.video != nil && v.settings.Source.IsFile()
 	err := v.read(ctx, f)
-	if looping && (errors.Is(err, io.EOF) || errors.Is(err, ErrCutShort)) {
+	if looping && err != nil && ctx.Err() == nil { // A file plays as far as it can, and then starts again.
 		err = v.read(ctx, f)
 	}
 	if errors.Is(err, io.EOF) {

@@ -28,7 +28,7 @@ type helper struct {
 	in     io.WriteCloser
 	out    io.Reader
 	fed    bool
-	stderr tail
+	stderr errorLog
 	wait   func() error
 }
 
@@ -106,20 +106,28 @@ func (h *helper) Close() error {
 	return nil
 }
 
-// tail keeps the end of what is written to it.
-type tail []byte
+// errorLog is what is kept of a helper's standard error. It may be read once the helper has ended.
+type errorLog struct {
+	tail   []byte
+	damage string // This is FFmpeg's first complaint of damaged data, if it has made one.
+}
 
-func (t *tail) Write(p []byte) (int, error) {
+func (l *errorLog) Write(p []byte) (int, error) {
 	const kept = 1024
-	*t = append(*t, p...)
-	*t = (*t)[max(len(*t)-kept, 0):]
+	l.tail = append(l.tail, p...)
+	if l.damage == "" {
+		if sign := signOfDamage.FindSubmatch(l.tail); sign != nil {
+			l.damage = string(bytes.TrimSpace(sign[1]))
+		}
+	}
+	l.tail = l.tail[max(len(l.tail)-kept, 0):]
 	return len(p), nil
 }
 
 // explain returns the helper's own last words. OpenCV's chatter is left out, as it quotes URLs whole.
-func (t *tail) explain(prefix string, otherwise error) error {
-	if at := bytes.LastIndex(*t, []byte(prefix)); at >= 0 {
-		words, _, _ := bytes.Cut((*t)[at+len(prefix):], []byte("\n"))
+func (l *errorLog) explain(prefix string, otherwise error) error {
+	if at := bytes.LastIndex(l.tail, []byte(prefix)); at >= 0 {
+		words, _, _ := bytes.Cut(l.tail[at+len(prefix):], []byte("\n"))
 		return errors.New(string(bytes.Trim(words, "* \r")))
 	}
 	return otherwise

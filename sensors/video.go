@@ -14,9 +14,6 @@ import (
 	"wwn/sensors/y4m"
 )
 
-// ErrCutShort reports a video that ends in the middle of a frame.
-var ErrCutShort = y4m.ErrCutShort
-
 // Video is one pass through a source, as fast as it gives frames.
 type Video struct {
 	y4m.Format
@@ -67,9 +64,8 @@ func (v *Video) open(ctx context.Context, s Settings) (err error) {
 	if s.Source.IsFile() && isPlain(path) {
 		v.from, err = os.Open(path)
 	} else {
-		width, height := s.Size()
 		size = 0
-		v.from, err = startOpenCV(ctx, path, "read", strconv.Itoa(width), strconv.Itoa(height), fmt.Sprint(s.Rate))
+		v.from, err = startDecoder(ctx, path, s)
 	}
 	if err != nil {
 		return err
@@ -87,7 +83,21 @@ func (v *Video) open(ctx context.Context, s Settings) (err error) {
 	return nil
 }
 
-// Read fills f with the next frame, timed by the video's rate. After the last it returns io.EOF.
+// startDecoder has wwn-opencv read a file, a stream or a USB camera.
+func startDecoder(ctx context.Context, location string, s Settings) (io.ReadCloser, error) {
+	width, height := s.Size()
+	decoder, err := startOpenCV(ctx, location, "read", strconv.Itoa(width), strconv.Itoa(height), fmt.Sprint(s.Rate))
+	if err != nil {
+		return nil, err
+	}
+	if s.Source.IsFile() {
+		return fileDecoder{decoder}, nil
+	}
+	return decoder, nil
+}
+
+// Read fills f with the next frame, timed by the video's rate. After the last it returns io.EOF,
+// or another error if the video is a file that is cut short or damaged.
 func (v *Video) Read(f *scene.Frame) error {
 	err := v.reader.Read(f)
 	if err == nil {
@@ -100,24 +110,3 @@ func (v *Video) Read(f *scene.Frame) error {
 
 // Close ends the pass.
 func (v *Video) Close() error { return v.from.Close() }
-
-// Recording is a video file being written.
-type Recording struct {
-	*y4m.Writer
-	io.Closer
-}
-
-// Record creates a video file: a .y4m directly, and any other kind through wwn-opencv.
-func Record(ctx context.Context, path string, rate float64) (*Recording, error) {
-	var to io.WriteCloser
-	var err error
-	if isPlain(path) {
-		to, err = os.Create(path)
-	} else if to, err = startOpenCV(ctx, path, "write"); err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &Recording{y4m.NewWriter(to, rate), to}, nil
-}

@@ -23,6 +23,9 @@ type cli struct {
 
 func main() {
 	signal.Ignore(os.Interrupt) // a terminal's Ctrl-C is for wwn, which then ends this process
+	// With either of these set, OpenCV would print FFmpeg's log among the frames, and not on standard error.
+	_ = os.Unsetenv("OPENCV_FFMPEG_DEBUG")
+	_ = os.Unsetenv("OPENCV_FFMPEG_LOGLEVEL")
 	var c cli
 	ctx := kong.Parse(&c, kong.Name(sensors.HelperName), kong.Vars{"subject": sensors.HelperSubject},
 		kong.Description("The helper that wwn starts for all that needs OpenCV."))

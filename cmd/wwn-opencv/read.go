@@ -3,15 +3,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
-	"path/filepath"
 	"strconv"
 
 	"gocv.io/x/gocv"
 
 	"wwn/scene"
 	"wwn/sensors"
+	"wwn/sensors/container"
 	"wwn/sensors/y4m"
 )
 
@@ -29,43 +30,82 @@ type readCommand struct {
 }
 
 func (c readCommand) Run(source sensors.Source) error {
-	capture, err := c.open(source)
+	if source.IsFile() {
+		return readFile(source.Reveal())
+	}
+	capture, err := c.openLive(source)
 	if err != nil {
 		return err
 	}
 	defer capture.Close()
-	rate := capture.Get(gocv.VideoCaptureFPS)
-	if !(rate >= y4m.SlowestRate && rate <= y4m.FastestRate) {
-		rate = y4m.UsualRate
+	_, err = sendFrames(capture, 1)
+	return err
+}
+
+// readFile sends a file's frames, and then fails if some are missing because its structure is broken.
+func readFile(path string) error {
+	capture, err := openFile(path)
+	if err != nil {
+		return cmp.Or(container.Check(path), err)
 	}
-	out, picture, colours := y4m.NewWriter(os.Stdout, rate), gocv.NewMat(), newColours()
-	defer picture.Close()
-	defer colours.close()
-	var f scene.Frame
-	for capture.Read(&picture) && !picture.Empty() { // OpenCV does not tell an end from a failure
-		if err := colours.toFrame(&f, picture); err != nil {
-			return err
-		}
-		if err := out.Write(&f); err != nil {
-			return err
-		}
+	defer capture.Close()
+	promised := capture.Get(gocv.VideoCaptureFrameCount)
+	frames, err := sendFrames(capture, fileAttempts)
+	if err != nil {
+		return err
+	}
+	// Too few frames prove nothing alone: an edit list hides some, and the count may be a guess from the duration.
+	// Nor does an odd structure, which some cameras always write.
+	if frames == 0 || float64(frames) < promised {
+		return container.Check(path)
 	}
 	return nil
 }
 
-func (c readCommand) open(source sensors.Source) (*gocv.VideoCapture, error) {
-	switch {
-	case source.IsStream():
+// sendFrames writes upright frames to standard output until the given number of reads in a row have failed.
+// It returns how many it wrote. OpenCV does not tell an end from a failure.
+func sendFrames(capture *gocv.VideoCapture, attempts int) (frames int, err error) {
+	rate := capture.Get(gocv.VideoCaptureFPS)
+	if !(rate >= y4m.SlowestRate && rate <= y4m.FastestRate) {
+		rate = y4m.UsualRate
+	}
+	rotation := takeOverRotation(capture)
+	out, picture, colours := y4m.NewWriter(os.Stdout, rate), gocv.NewMat(), newColours()
+	defer picture.Close()
+	defer colours.close()
+	var f scene.Frame
+	for ; readFrame(capture, &picture, attempts); frames++ {
+		if err := rotate(&picture, rotation); err != nil {
+			return frames, err
+		}
+		if err := colours.toFrame(&f, picture); err != nil {
+			return frames, err
+		}
+		if err := out.Write(&f); err != nil {
+			return frames, err
+		}
+	}
+	return frames, nil
+}
+
+func readFrame(capture *gocv.VideoCapture, picture *gocv.Mat, attempts int) bool {
+	for range attempts {
+		if capture.Read(picture) && !picture.Empty() {
+			return true
+		}
+	}
+	return false
+}
+
+// openLive opens a stream or a camera. Its errors replace those of gocv, which quote a URL with its password and give no cause.
+func (c readCommand) openLive(source sensors.Source) (*gocv.VideoCapture, error) {
+	if source.IsStream() {
 		capture, err := gocv.VideoCaptureFileWithAPIParams(source.Reveal(), gocv.VideoCaptureFFmpeg,
 			[]gocv.VideoCaptureProperties{openTimeout, 10_000, readTimeout, 3_000})
-		return capture, reason(err, "the stream does not open: check its address, user and password")
-	case source.IsFile():
-		path, err := filepath.Abs(source.Reveal()) // so that no name is taken for a protocol
 		if err != nil {
-			return nil, err
+			return nil, errors.New("the stream does not open: check its address, user and password")
 		}
-		capture, err := gocv.VideoCaptureFileWithAPI(path, gocv.VideoCaptureFFmpeg)
-		return capture, reason(err, "it is not a video that OpenCV can read")
+		return capture, nil
 	}
 	capture, err := openDevice(source.Reveal())
 	if err != nil {
@@ -86,12 +126,4 @@ func openDevice(name string) (*gocv.VideoCapture, error) {
 		return gocv.VideoCaptureDeviceWithAPI(number, gocv.VideoCaptureV4L2)
 	}
 	return gocv.VideoCaptureFileWithAPI(name, gocv.VideoCaptureV4L2)
-}
-
-// reason replaces an error of gocv's, which quotes a URL with its password and gives no cause.
-func reason(err error, words string) error {
-	if err != nil {
-		return errors.New(words)
-	}
-	return nil
 }

@@ -3,54 +3,94 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"gocv.io/x/gocv"
 
 	"wwn/scene"
 	"wwn/sensors"
+	"wwn/sensors/container"
 	"wwn/sensors/y4m"
 )
 
-// codecs gives each kind of file a codec that every build of OpenCV has.
-var codecs = map[string]string{".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+type writeCommand struct {
+	Codec string `arg:"" help:"The codec's four-character code."`
+}
 
-type writeCommand struct{}
-
-func (writeCommand) Run(file sensors.Source) error {
-	path, err := filepath.Abs(file.Reveal())
+// Run makes the file and then reads it back, because OpenCV reports no failure to write.
+func (c writeCommand) Run(file sensors.Source) error {
+	path := file.Reveal()
+	frames, err := c.encode(path)
 	if err != nil {
 		return err
 	}
-	codec, ok := codecs[strings.ToLower(filepath.Ext(path))]
-	if !ok {
-		return fmt.Errorf("%s: a video's name must end in .y4m, .mp4, .mov, .mkv or .avi", file)
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return err
+	case info.Mode()&os.ModeNamedPipe != 0: // What went down a pipe cannot be read back.
+		return nil
+	case !info.Mode().IsRegular():
+		return tryToGrow(path)
+	case container.Check(path) != nil || countFrames(path) < frames:
+		return cmp.Or(tryToGrow(path), errors.New("a part of it is missing: check the disk and its free space"))
 	}
+	return nil
+}
+
+// encode writes the frames on standard input to a file, and returns how many there were.
+func (c writeCommand) encode(path string) (frames int, err error) {
 	in, err := y4m.NewReader(os.Stdin)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	out, err := gocv.VideoWriterFile(path, codec, in.Rate, in.Width, in.Height, true)
+	out, err := gocv.VideoWriterFile(asFileName(path), c.Codec, in.Rate, in.Width, in.Height, true)
 	if err != nil || !out.IsOpened() {
-		return fmt.Errorf("%s cannot be created: check that its folder exists and can be written", file)
+		return 0, cmp.Or(tryToGrow(path), errors.New("OpenCV cannot make a video of this kind, size and rate"))
 	}
 	defer out.Close()
 	picture, colours := gocv.NewMat(), newColours()
 	defer picture.Close()
 	defer colours.close()
-	var f scene.Frame
-	for err == nil {
-		if err = in.Read(&f); err == nil {
-			err = errors.Join(colours.fromFrame(&picture, &f), out.Write(picture))
+	for f := new(scene.Frame); ; frames++ {
+		err := in.Read(f)
+		if errors.Is(err, io.EOF) {
+			return frames, nil
+		}
+		if err != nil {
+			return frames, err
+		}
+		if err := errors.Join(colours.fromFrame(&picture, f), out.Write(picture)); err != nil {
+			return frames, err
 		}
 	}
-	if errors.Is(err, io.EOF) {
-		return nil
+}
+
+// countFrames returns how many frames of a file can be read.
+func countFrames(path string) (frames int) {
+	capture, err := openFile(path)
+	if err != nil {
+		return 0
 	}
-	return err
+	defer capture.Close()
+	picture := gocv.NewMat()
+	defer picture.Close()
+	for capture.Read(&picture) {
+		frames++
+	}
+	return frames
+}
+
+// tryToGrow appends to a file that is already spoilt, to learn from the system why it cannot be written.
+func tryToGrow(path string) error {
+	const trialBytes = 1 << 20
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	_, err = file.Write(make([]byte, trialBytes))
+	return errors.Unwrap(cmp.Or(err, file.Close()))
 }

@@ -95,7 +95,7 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 			}
 		},
 	}
-	err = cmp.Or(replay.Run(ctx, video), bar.Finish(), finish())
+	err = errors.Join(replay.Run(ctx, video), bar.Finish(), finish())
 	if file != nil { // what was learned is kept even if the replay was cut short
 		if _, missing := os.Stat(c.Brain); replay.Agent.Learned() || missing != nil {
 			_, unsaved := file.Save(memory.Snapshot())

@@ -1,0 +1,106 @@
+package sensors
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"wwn/scene"
+	"wwn/sensors/y4m"
+)
+
+// codecs gives each kind of file a codec that every build of OpenCV has.
+var codecs = map[string]string{".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+
+// Recording is a video file being written. One that cannot be finished is deleted,
+// because it may have filled a disk on which a brain is yet to be saved.
+type Recording struct {
+	path   string
+	frames *y4m.Writer
+	to     io.WriteCloser // This is nil once the recording has ended.
+}
+
+// Record creates a video file: a .y4m directly, and any other kind through wwn-opencv.
+func Record(ctx context.Context, path string, rate float64) (*Recording, error) {
+	to, err := create(ctx, path)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be created: %w", path, withoutPath(err))
+	}
+	return &Recording{path: path, frames: y4m.NewWriter(to, rate), to: to}, nil
+}
+
+func create(ctx context.Context, path string) (io.WriteCloser, error) {
+	if isPlain(path) {
+		return os.Create(path)
+	}
+	codec, known := codecs[strings.ToLower(filepath.Ext(path))]
+	if !known {
+		return nil, errors.New("a video's name must end in .y4m, .mp4, .mov, .mkv or .avi")
+	}
+	encoder, err := startOpenCV(ctx, path, "write", codec)
+	if err != nil {
+		return nil, err
+	}
+	// OpenCV would not say why a file cannot be created.
+	file, err := os.Create(path)
+	if err != nil {
+		_ = encoder.Close() // It has had no frame, so it has nothing to report.
+		return nil, err
+	}
+	return encoder, file.Close()
+}
+
+// Write adds a frame. A failure ends the recording.
+func (r *Recording) Write(f *scene.Frame) error {
+	if r.to == nil {
+		return fs.ErrClosed
+	}
+	if err := r.frames.Write(f); err != nil {
+		return r.end(err)
+	}
+	return nil
+}
+
+// Close finishes the file, unless the recording has already ended.
+func (r *Recording) Close() error {
+	if r.to == nil {
+		return nil
+	}
+	return r.end(nil)
+}
+
+// end closes the file, and deletes it if that fails or a failure is given.
+func (r *Recording) end(failure error) error {
+	failure = cmp.Or(failure, r.to.Close())
+	r.to = nil
+	if failure == nil {
+		return nil
+	}
+	discard(r.path)
+	return fmt.Errorf("%s could not be written, and is not kept: %w", r.path, withoutPath(failure))
+}
+
+// discard deletes the regular file that a path leads to. It leaves a device or a pipe alone.
+func discard(path string) {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return
+	}
+	if info, err := os.Stat(target); err == nil && info.Mode().IsRegular() {
+		_ = os.Remove(target) // The failure to write it is what the caller reports.
+	}
+}
+
+// withoutPath returns the cause of a file's error, for a message that names the file itself.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
