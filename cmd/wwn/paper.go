@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"wwn/configs"
@@ -45,6 +46,11 @@ func (c *paperCommand) Run(ctx context.Context) error {
 	}
 	if !c.JSON {
 		c.Figures = cmp.Or(c.Figures, "figures")
+	}
+	if err := c.checkPaths(); err != nil {
+		return err
+	}
+	if !c.JSON {
 		fmt.Printf("%d objects, %d cases, seed %d\n\n%s\n", len(e.Objects), e.Cases(), e.Seed, paper.Heading)
 	}
 	if c.Figures != "" { // now, and not after minutes of work
@@ -71,6 +77,27 @@ func (c *paperCommand) Run(ctx context.Context) error {
 	}
 	fmt.Fprintln(os.Stderr, "\nThe figures are in", c.Figures)
 	return nil
+}
+
+// checkPaths refuses figures that would overwrite an input, or be taken for pictures by the next run.
+func (c *paperCommand) checkPaths() error {
+	files := []usedFile{inputFile("--config", c.Config)}
+	for _, path := range paper.PicturePaths(c.Objects, c.Backgrounds) {
+		files = append(files, inputFile("the picture", path))
+	}
+	if c.Figures == "" {
+		return checkOverwrites(files...)
+	}
+	figures := realPath(c.Figures)
+	amongBackgrounds := c.Backgrounds != "" && figures == realPath(c.Backgrounds)
+	amongObjects := c.Objects != "" && filepath.Dir(figures) == realPath(c.Objects)
+	if amongBackgrounds || amongObjects {
+		return fmt.Errorf("figures in %s would be read as pictures, and then overwritten: name another folder with --figures", c.Figures)
+	}
+	for _, name := range paper.FigureNames() {
+		files = append(files, outputFile("the figure", filepath.Join(c.Figures, name)))
+	}
+	return checkOverwrites(files...)
 }
 
 func (c *paperCommand) experiment() (e *paper.Experiment, err error) {

@@ -53,7 +53,7 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer video.Close()
-	file, memory, err := openBrain(s.Brain, c.ReadOnly || c.Truth != "")
+	file, memory, err := openBrain(s.Brain, c.leavesBrain())
 	if err != nil {
 		return err
 	}
@@ -114,21 +114,23 @@ func (c *replayCommand) checkPaths() error {
 	if c.Truth == "" && (c.JSON || c.Label != "") {
 		return errors.New("--label and --json go with --truth")
 	}
-	if _, err := os.Stat(c.Brain); err != nil && c.Brain != "" && (c.Truth != "" || c.ReadOnly) && c.Lessons == "" {
+	if _, err := os.Stat(c.Brain); err != nil && c.Brain != "" && c.leavesBrain() && c.Lessons == "" {
 		return fmt.Errorf("there is no brain to try: %w", err)
 	}
 	if !sensors.NewSource(c.Video).IsFile() {
 		return errors.New("replay takes a video file: for a camera or a stream, use wwn run")
 	}
-	if output, err := os.Stat(c.Annotate); err == nil {
-		for _, path := range []string{c.Video, c.Lessons, c.Brain, c.Config, c.Truth} {
-			if input, err := os.Stat(path); err == nil && os.SameFile(input, output) {
-				return fmt.Errorf("--annotate would overwrite %s: give it another name", path)
-			}
-		}
-	}
-	return nil
+	brain := savedFile("--brain", c.Brain)
+	brain.written = !c.leavesBrain()
+	return checkOverwrites(
+		outputFile("--annotate", c.Annotate), brain,
+		inputFile("the video", c.Video), inputFile("--lessons", c.Lessons),
+		inputFile("--truth", c.Truth), inputFile("--config", c.Config),
+	)
 }
+
+// leavesBrain reports whether the brain file is only read.
+func (c *replayCommand) leavesBrain() bool { return c.ReadOnly || c.Truth != "" }
 
 // recorder returns the functions that add a frame to the annotated video, and complete it.
 func (c *replayCommand) recorder(ctx context.Context, video *sensors.Video) (func(*scene.Frame, protocol.Sight) error, func() error, error) {

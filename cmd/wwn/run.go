@@ -29,5 +29,8 @@ func (c *runCommand) Run(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := checkRobotFiles(s, c.Config); err != nil {
+		return err
+	}
 	return live(ctx, s, false, c.Wait)
 }

@@ -30,12 +30,30 @@ func (r Result) order() string {
 	return "sweeps"
 }
 
-// measures are the paper's figures 6 to 8.
-var measures = []struct {
+// measure is what one of the paper's figures plots.
+type measure struct {
 	figure     int
 	name, axis string
 	of         func(Result) float64
-}{
+}
+
+func (m measure) epochFigure() string { return fmt.Sprintf("figure%d-%s.png", m.figure, m.name) }
+
+func (m measure) alphaFigure() string { return "alpha-" + m.name + ".png" }
+
+const weightsFigure = "figure9-weights.png"
+
+// FigureNames returns the name of every file that Draw may write.
+func FigureNames() []string {
+	names := []string{weightsFigure}
+	for _, m := range measures {
+		names = append(names, m.epochFigure(), m.alphaFigure())
+	}
+	return names
+}
+
+// measures are the paper's figures 6 to 8.
+var measures = []measure{
 	{6, "recognition", "Recognition rate (%)", func(r Result) float64 { return 100 * r.Recognition }},
 	{7, "scale-error", "Scale error (pixels)", func(r Result) float64 { return r.ScaleError }},
 	{8, "location-error", "Location error (pixels)", func(r Result) float64 { return r.LocationError }},
@@ -45,14 +63,14 @@ var measures = []struct {
 func Draw(folder string, results []Result, learned brain.Snapshot) error {
 	last := results[len(results)-1].Epoch
 	final := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Epoch != last })
-	errs := []error{drawWeights(filepath.Join(folder, "figure9-weights.png"), learned)}
+	errs := []error{drawWeights(filepath.Join(folder, weightsFigure), learned)}
 	for _, m := range measures {
-		errs = append(errs, drawLines(filepath.Join(folder, fmt.Sprintf("figure%d-%s.png", m.figure, m.name)), "Epoch", m.axis, results,
+		errs = append(errs, drawLines(filepath.Join(folder, m.epochFigure()), "Epoch", m.axis, results,
 			func(r Result) (string, float64, float64) {
 				return fmt.Sprintf("α = %v, %s", r.Alpha, r.order()), float64(r.Epoch), m.of(r)
 			}))
 		if len(final) > 2 && !final[2].Shuffled {
-			errs = append(errs, drawLines(filepath.Join(folder, "alpha-"+m.name+".png"), "α", m.axis, final,
+			errs = append(errs, drawLines(filepath.Join(folder, m.alphaFigure()), "α", m.axis, final,
 				func(r Result) (string, float64, float64) { return r.order(), r.Alpha, m.of(r) }))
 		}
 	}

@@ -43,10 +43,7 @@ func (p Pictures) half(odd int) (half Pictures) {
 
 // ReadObjects reads each subfolder of a folder as one object.
 func ReadObjects(folder string) (objects []Object, err error) {
-	names, err := list(folder, func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && info.IsDir()
-	})
+	names, err := list(folder, isFolder)
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +63,32 @@ func ReadObjects(folder string) (objects []Object, err error) {
 // ReadBackgrounds reads the pictures in a folder.
 func ReadBackgrounds(folder string) (Pictures, error) { return readPictures(folder, backdrop) }
 
+// PicturePaths returns the files that ReadObjects and ReadBackgrounds read from their folders.
+// A folder that is not given or cannot be read has none.
+func PicturePaths(objects, backgrounds string) (paths []string) {
+	folders := []string{backgrounds}
+	labels, _ := list(objects, isFolder)
+	for _, label := range labels {
+		folders = append(folders, filepath.Join(objects, label))
+	}
+	for _, folder := range folders {
+		names, _ := list(folder, isPicture)
+		for _, name := range names {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+	}
+	return paths
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isPicture(path string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path)))
+}
+
 // list returns the names in a folder that are wanted and not hidden, in order.
 func list(folder string, wanted func(path string) bool) (names []string, err error) {
 	entries, err := os.ReadDir(folder)
@@ -78,9 +101,7 @@ func list(folder string, wanted func(path string) bool) (names []string, err err
 }
 
 func readPictures(folder string, fit func(image.Image) *image.RGBA) (pictures Pictures, err error) {
-	names, err := list(folder, func(path string) bool {
-		return slices.Contains([]string{".png", ".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path)))
-	})
+	names, err := list(folder, isPicture)
 	if err != nil {
 		return nil, err
 	}
