@@ -111,8 +111,8 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 
 // checkPaths refuses what would never end, or would destroy an input.
 func (c *replayCommand) checkPaths() error {
-	if c.Truth == "" && (c.JSON || c.Label != "") {
-		return errors.New("--label and --json go with --truth")
+	if c.Truth == "" && (c.JSON || c.Label != "" || c.FirstFrame != nil) {
+		return errors.New("--first-frame, --label and --json go with --truth")
 	}
 	if _, err := os.Stat(c.Brain); err != nil && c.Brain != "" && c.leavesBrain() && c.Lessons == "" {
 		return fmt.Errorf("there is no brain to try: %w", err)

@@ -53,20 +53,20 @@ func (l *loop) watch(cinema *sim.Cinema, truth string, pid bool) (offs []float64
 	file, err := os.Open(truth)
 	require.NoError(l, err)
 	defer file.Close()
-	boxes, err := score.ReadBoxes(file, cinema.Width(), cinema.Height())
+	listed, err := score.ReadTruth(file, cinema.Width(), cinema.Height())
 	require.NoError(l, err)
-	boxes = boxes[:min(len(boxes), 20*sim.Rate)]
+	frames := min(len(listed.Boxes), 20*sim.Rate)
 	lens, steer := scene.NewLens(full.FieldOfView, 4.0/3), l.pid(gains{0.28, 0.04, 1.05})
 	if l.teaching = true; pid {
 		l.unhand()
 	}
-	for l.step(); int(l.number) < len(boxes)-1; l.step() {
-		box := boxes[l.number]
+	for l.step(); int(l.number) < frames-1; l.step() {
+		box := listed.Boxes[l.number]
 		_, pose, _ := l.rig.Truth(room.Things[0], l.number)
 		bearing := func(x, y float64) scene.Pose {
 			return cinema.Bearing(scene.Point{X: box.X + x*box.W, Y: box.Y + y*box.H})
 		}
-		if l.teaching = l.now() < min(5*time.Second, sim.TimeOf(int64(len(boxes)*3/10))); pid && !l.teaching {
+		if l.teaching = l.now() < min(5*time.Second, sim.TimeOf(int64(frames*3/10))); pid && !l.teaching {
 			steer(l.sight.Box, 0)
 		}
 		if box.Area() == 0 {

@@ -12,7 +12,7 @@ import (
 )
 
 func TestBoxFilesAsTheyAreFound(t *testing.T) {
-	want := []scene.Box{{X: 0.1, Y: 0.2, W: 0.305, H: 0.4}, {}, {X: -0.1, W: 0.5, H: 0.5}}
+	want := map[int64]scene.Box{0: {X: 0.1, Y: 0.2, W: 0.305, H: 0.4}, 1: {}, 2: {X: -0.1, W: 0.5, H: 0.5}}
 	const clean = "10,20,30.5,40\nNaN,NaN,NaN,NaN\n-10,0,50,50\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for _, text := range []string{
@@ -20,10 +20,16 @@ func TestBoxFilesAsTheyAreFound(t *testing.T) {
 		strings.ReplaceAll(clean, ",", "\t"), strings.ReplaceAll(clean, ",", "  "), strings.ReplaceAll(clean, ",", ", "), strings.ToLower(clean),
 		"X;Y;Width;Height\n10;20;30,5;40\n;;;\n-10;0;50;50", "10,20,30.5,40\n0,0,0,0\n-1e1,0,50,50", "10,20,30.5,40,\n,,,\n\"-10\",\"0\",\"50\",\"50\"",
 		"# VOT\n10,20,40.5,20,40.5,60,10,60\n0\n15,0,40,25,15,50,-10,25",
+		"y,x,h,w\n20,10,40,30.5\nNaN\n0,-10,50,50",
+		"0,10,20,30.5,40\n1,,,,\n2,-10,0,50,50\n,,,,",
+		",x,y,w,h\n0,10,20,30.5,40\n1,NaN\n2.0,-10,0,50,50",
+		"Frame No.;Left (px);Top (px);Width (px);Height (px)\n2;-10;0;50;50\n0;10;20;30,5;40\n1;#N/A;#N/A;#N/A;#N/A",
+		"x y w h frame_id\n10 20 30.5 40 0\nnan nan nan nan 1\n-10 0 50 50 2",
+		"0,10,20,40.5,20,40.5,60,10,60\n1,0\n2,15,0,40,25,15,50,-10,25",
 	} {
-		boxes, err := ReadBoxes(strings.NewReader(text), 100, 100)
+		truth, err := ReadTruth(strings.NewReader(text), 100, 100)
 		require.NoError(t, err, "%q", text)
-		require.Equal(t, want, boxes, "%q", text)
+		require.Equal(t, want, truth.Boxes, "%q", text)
 	}
 }
 
@@ -32,21 +38,28 @@ func TestABadBoxFileNamesItsFault(t *testing.T) {
 		"":                       "no boxes",
 		"1,2,3,4\n0,1,2,3,4":     "line 2: it has 5 numbers",
 		"1,2,3,4\nx,y,w,h":       `line 2: "x" is not a number`,
-		"x1,y1,x2,y2\n1,2,3,4":   `line 1: "x1" is not a number`,
+		"x1,y1,x2,y2\n1,2,3,4":   `line 1: "x1" was not expected`,
+		"frame,x,y,w\n1,2,3,4":   `line 1: "height" is missing`,
+		"frame,x,y,w,h":          "no boxes",
+		"0,1,2,3,4\n1,2,3,4":     "line 2: it has 3 numbers",
+		"0.04,1,2,3,4":           `line 1: "0.04" is not a frame number`,
+		"-1,1,2,3,4":             `line 1: "-1" is not a frame number`,
+		"0,1,2,3,4\n0,1,2,3,4":   "line 2: the first column is taken for frame numbers",
 		"1,2,3,inf":              "not a number of pixels",
 		"0.1,0.1,0.3,0.4":        "fractions",
 		strings.Repeat("1", 1e5): "too long",
 	} {
-		_, err := ReadBoxes(strings.NewReader(text), 100, 100)
+		_, err := ReadTruth(strings.NewReader(text), 100, 100)
 		require.ErrorContains(t, err, want)
 	}
 }
 
-func FuzzReadBoxes(f *testing.F) {
+func FuzzReadTruth(f *testing.F) {
 	f.Add("10,20,30.5,40\nNaN\n1 2 3 4 5 6 7 8")
+	f.Add("x,y,w,h,frame\n10,20,30.5,40,1\n,,,,2")
 	f.Fuzz(func(t *testing.T, text string) {
-		boxes, _ := ReadBoxes(strings.NewReader(text), 100, 100)
-		for _, b := range boxes {
+		truth, _ := ReadTruth(strings.NewReader(text), 100, 100)
+		for _, b := range truth.Boxes {
 			require.True(t, b.W >= 0 && b.H >= 0 && b.X == b.X+0 && b.Overlap(b) <= 1.01, "%v", b)
 		}
 	})
@@ -67,9 +80,9 @@ func TestTally(t *testing.T) {
 }
 
 func TestASpreadsheetsErrorsAreNotComments(t *testing.T) {
-	boxes, err := ReadBoxes(strings.NewReader("sep=;\n#N/A;#N/A;#N/A;#N/A\n# a remark\n10;10;20;20\n"), 100, 100)
+	truth, err := ReadTruth(strings.NewReader("sep=;\n#N/A;#N/A;#N/A;#N/A\n# a remark\n10;10;20;20\n"), 100, 100)
 	require.NoError(t, err)
-	require.Equal(t, []scene.Box{{}, {X: 0.1, Y: 0.1, W: 0.2, H: 0.2}}, boxes)
-	_, err = ReadBoxes(strings.NewReader("1,1,5,5\n#DIV/0!,1,5,5\n"), 100, 100)
+	require.Equal(t, map[int64]scene.Box{0: {}, 1: {X: 0.1, Y: 0.1, W: 0.2, H: 0.2}}, truth.Boxes)
+	_, err = ReadTruth(strings.NewReader("1,1,5,5\n#DIV/0!,1,5,5\n"), 100, 100)
 	require.ErrorContains(t, err, `line 2: "#DIV/0!"`)
 }
