@@ -53,14 +53,13 @@ func checkOverwrites(files ...usedFile) error {
 }
 
 func overwriteError(writer, other usedFile) error {
-	advice := "give one of them another name"
+	err := fmt.Errorf("%s would overwrite %s: give one of them another name", writer, other)
 	for _, file := range []usedFile{other, writer} {
 		if file.hasSideFiles {
-			advice += fmt.Sprintf(", since %s also owns every file called %s.*", file.role, filepath.Base(file.path))
-			break
+			return fmt.Errorf("%w, since %s also owns every file called %s.*", err, file.role, filepath.Base(file.path))
 		}
 	}
-	return fmt.Errorf("%s would overwrite %s: %s", writer, other, advice)
+	return err
 }
 
 func (f usedFile) String() string { return strings.TrimSpace(f.role + " " + f.path) }

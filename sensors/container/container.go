@@ -19,11 +19,11 @@ var ErrDamaged = errors.New("the video is cut short or damaged")
 func Check(path string) error {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
-		return nil //nolint:nilerr // Whoever reads the video reports that it does not open.
+		return nil // Whoever reads the video reports that it does not open.
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil //nolint:nilerr // Whoever reads the video reports that it does not open.
+		return nil // Whoever reads the video reports that it does not open.
 	}
 	defer file.Close()
 	return check(io.NewSectionReader(file, 0, info.Size()))
