@@ -15,9 +15,9 @@ func (s *Settings) Text() []byte { return s.text }
 // Edit returns a settings file with one key set, and all its other lines as they were.
 // The key is as in "camera.mirrored", and the value as TOML writes it.
 func Edit(text []byte, name, value string) ([]byte, error) {
-	table, last := "", name
-	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-		table, last = name[:dot], name[dot+1:]
+	table, last, isInTable := strings.CutLast(name, ".")
+	if !isInTable {
+		table, last = "", name
 	}
 	keys, line := keysOf(text), last+" = "+value+"\n"
 	if crlf := []byte("\r\n"); bytes.Contains(text, crlf) {

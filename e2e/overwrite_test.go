@@ -110,7 +110,7 @@ func TestFilesWithLikeNamesAreNotTakenForOne(t *testing.T) {
 		require.NoError(t, err, printed)
 		c.followed(t, string(read(t, filepath.Join(folder, "clip.jsonl"))))
 	}
-	printed, err := shell(t, folder, "cp my.brain clip; wwn replay clip.y4m --brain clip --read-only")
+	printed, err := shell(t, folder, "cp my.brain clip; wwn replay clip.y4m --brain clip --lessons lessons.jsonl --annotate clip.seen.y4m")
 	require.NoError(t, err, printed)
 	c.followed(t, printed)
 }

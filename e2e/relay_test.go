@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-
-	"wwn/teacher/session"
 )
 
 // relay is a poor network between clients and a local port. It delays everything, and can stall or lose the answers.
@@ -38,8 +36,7 @@ func newRelay(t *testing.T, port string, delay time.Duration) *relay {
 	return r
 }
 
-func (r *relay) page() string            { return "http://" + r.Addr().String() + "/" }
-func (r *relay) broker() session.Address { return session.NewAddress(r.Addr().String()) }
+func (r *relay) page() string { return "http://" + r.Addr().String() + "/" }
 
 // stall holds everything back until the returned function is called.
 func (r *relay) stall() (resume func()) {

@@ -80,9 +80,9 @@ func (p tablet) tap(selector string, text ...string) {
 }
 
 // doubleTap taps the place of an element twice, whatever is there by the second time.
-func (p tablet) doubleTap(selector string, text ...string) {
+func (p tablet) doubleTap(selector string) {
 	p.t.Helper()
-	p.tap(selector, text...)
+	p.tap(selector)
 	time.Sleep(120 * time.Millisecond)
 	p.Touch.MustTap(p.lastTap.at.X, p.lastTap.at.Y)
 	p.lastTap.when = time.Now()

@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/gofrs/flock"
@@ -18,6 +20,15 @@ import (
 
 // backup returns where the save before the last is.
 func backup(path string) string { return path + ".bak" }
+
+// sideSuffix matches what follows a brain file's path in the paths of the files that go with it.
+var sideSuffix = regexp.MustCompile(`^\.(new|bak|lock|deleted|orders|damaged-\d+|set-aside)(\.new)?($|[/\\])`)
+
+// IsSideFile reports whether a path is one that a brain file may use beside itself.
+func IsSideFile(brainPath, path string) bool {
+	suffix, isBeside := strings.CutPrefix(path, brainPath)
+	return isBeside && sideSuffix.MatchString(suffix)
+}
 
 func exists(path string) bool {
 	_, err := os.Stat(path)

@@ -21,5 +21,8 @@ func (c *demoCommand) Run(ctx context.Context) error {
 	// A real robot's settings file may be tried here, so neither its hardware nor its brain is touched.
 	s.UseKit(effectors.Simulated)
 	s.Camera.Source, s.Camera.Mounting, s.Brain.File = sensors.Simulated, sensors.Mounting{}, c.Brain
+	if err := checkRobotFiles(s, c.Config); err != nil {
+		return err
+	}
 	return live(ctx, s, true, false)
 }

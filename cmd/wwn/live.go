@@ -88,7 +88,7 @@ func live(ctx context.Context, s configs.Settings, isDemo, patient bool) error {
 	if isDemo {
 		course := demo.For(kind, body.room)
 		script = func() { narrate(ctx, course, func() error { return course.Give(ctx, teachers, s.ID, body.rig) }) }
-	} else if calibrations.File, err = ownFile(string(s.ID) + ".calibration"); err != nil {
+	} else if calibrations.File, err = calibrationFile(s.ID); err != nil {
 		return err
 	}
 	robot := &agent.Robot{

@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"wwn/agent/store"
 )
 
 // usedFile is a file that a command reads or writes. It need not exist yet.
@@ -15,7 +17,7 @@ type usedFile struct {
 	role    string // This names it in a message, as "--lessons" or "the video" does.
 	path    string // This is empty if the command was given no such file.
 	written bool
-	// hasSideFiles is set if every path that begins with this one and a dot belongs to it, as a backup and a lock do.
+	// hasSideFiles is set if it has files beside it as a brain does, such as a draft, a backup and a lock.
 	hasSideFiles bool
 }
 
@@ -56,7 +58,7 @@ func overwriteError(writer, other usedFile) error {
 	err := fmt.Errorf("%s would overwrite %s: give one of them another name", writer, other)
 	for _, file := range []usedFile{other, writer} {
 		if file.hasSideFiles {
-			return fmt.Errorf("%w, since %s also owns every file called %s.*", err, file.role, filepath.Base(file.path))
+			return fmt.Errorf("%w, since %s also has files beside it, such as %s.new", err, file.role, filepath.Base(file.path))
 		}
 	}
 	return err
@@ -68,7 +70,8 @@ func (f usedFile) String() string { return strings.TrimSpace(f.role + " " + f.pa
 type footprint struct {
 	usedFile
 	paths    []string      // These are its own real path and those of its side files.
-	prefixes []string      // The real path of a side file that does not exist yet will begin with one of these.
+	stems    []string      // The real path of a side file that does not exist yet will be one of these and a suffix.
+	folders  []string      // All that is under these belongs to it.
 	existing []fs.FileInfo // These tell a hard link.
 }
 
@@ -81,7 +84,7 @@ func footprintOf(file usedFile) footprint {
 	folder, name := filepath.Split(file.path)
 	unfollowed := filepath.Join(realPath(folder), name)
 	for _, path := range []string{realPath(file.path), unfollowed} {
-		f.prefixes = append(f.prefixes, foldCase(path)+".")
+		f.stems = append(f.stems, foldCase(path))
 		f.addSideFiles(path)
 	}
 	return f
@@ -99,11 +102,11 @@ func (f *footprint) addSideFiles(path string) {
 	folder, name := filepath.Split(path)
 	entries, _ := os.ReadDir(folder) // A folder that is not there yet has none.
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), name+".") {
+		if !store.IsSideFile(name, entry.Name()) {
 			continue
 		}
 		side := realPath(folder + entry.Name())
-		f.prefixes = append(f.prefixes, foldCase(side)+separator)
+		f.folders = append(f.folders, foldCase(side)+separator)
 		_ = filepath.WalkDir(side, func(inner string, _ fs.DirEntry, _ error) error {
 			f.add(inner)
 			return nil
@@ -114,8 +117,9 @@ func (f *footprint) addSideFiles(path string) {
 // covers reports whether any part of another footprint lies in this one.
 func (f footprint) covers(other footprint) bool {
 	for _, path := range other.paths {
-		isSideFile := slices.ContainsFunc(f.prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
-		if isSideFile || slices.Contains(f.paths, path) {
+		isSideFile := slices.ContainsFunc(f.stems, func(stem string) bool { return store.IsSideFile(stem, path) })
+		isInFolder := slices.ContainsFunc(f.folders, func(folder string) bool { return strings.HasPrefix(path, folder) })
+		if isSideFile || isInFolder || slices.Contains(f.paths, path) {
 			return true
 		}
 	}

@@ -1,22 +1,23 @@
 package main
 
 import (
-	"cmp"
-
 	"wwn/configs"
 	"wwn/sensors"
+	"wwn/teacher/protocol"
 )
 
 // checkRobotFiles refuses settings under which a running robot would overwrite one of its own files.
 func checkRobotFiles(s configs.Settings, config string) error {
 	// Both paths are empty where there is no folder for them, which the robot reports if it needs one.
 	pairing, _ := pairingFile(s.ID)
-	calibration, _ := ownFile(string(s.ID) + ".calibration")
+	calibration, _ := calibrationFile(s.ID)
 	return checkOverwrites(
 		savedFile("the brain", s.Brain.File), savedFile("the pairing record", pairing), savedFile("the calibration", calibration),
 		inputFile("--config", config), inputFile("the video", videoFileOf(s.Camera.Source)),
 	)
 }
+
+func calibrationFile(id protocol.ID) (string, error) { return ownFile(string(id) + ".calibration") }
 
 // videoFileOf returns the path of the file that a camera plays, or "" if it plays none.
 func videoFileOf(camera sensors.Source) string {
@@ -27,12 +28,4 @@ func videoFileOf(camera sensors.Source) string {
 		return ""
 	}
 	return camera.Reveal()
-}
-
-// Validate is called before a demo runs. A demo's brain comes from its flag alone, and it plays no video.
-func (c *demoCommand) Validate() error {
-	s := configs.Defaults()
-	s.ID = cmp.Or(c.ID, demoID)
-	s.Brain.File = c.Brain
-	return checkRobotFiles(s, c.Config)
 }
