@@ -71,5 +71,5 @@ linters:
         configs:
           files: ["**/configs/**", "!$test"]
           list-mode: lax
-          allow: [wwn/brain, wwn/effectors, wwn/scene, wwn/sensors, wwn/internal/listen, wwn/internal/secret, wwn/teacher/protocol, wwn/teacher/session]
+          allow: [wwn/brain, wwn/effectors, wwn/scene, wwn/sensors, wwn/internal/host/listen, wwn/internal/secret, wwn/teacher/protocol, wwn/teacher/session]
           deny: [{ pkg: wwn/, desc: configs imports only the settings types that it fills }]

@@ -44,7 +44,7 @@ soak:
 # Each parser, with 2 GB of memory at most.
 FUZZ_TIME ?= 1m
 fuzz:
-	ulimit -d 2000000; for package in agent/store sensors/y4m teacher/protocol internal/score configs; do \
+	ulimit -d 2000000; for package in agent/store sensors/y4m teacher/protocol internal/measure/score configs; do \
 		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZ_TIME) || exit; done
 
 bench:

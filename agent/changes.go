@@ -39,7 +39,7 @@ type change struct {
 // edit makes the memory what a snapshot of it holds. The goal and attention stay with their things, unless those are gone.
 func (a *Agent) edit(s store.Snapshot, r renaming) error {
 	attended := r.apply(string(a.sight.Label))
-	if err := a.memory.Become(s, attended); err != nil {
+	if err := a.memory.Restore(s, attended); err != nil {
 		return err
 	}
 	if r.to != "" {

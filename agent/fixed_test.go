@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"wwn/configs"
-	"wwn/internal/demo"
-	"wwn/internal/sim"
+	"wwn/internal/measure/demo"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 )
 

@@ -31,7 +31,7 @@ func (p *pulse) beat(f *scene.Frame, took time.Duration) {
 func (r *Robot) health() *protocol.Health {
 	h := &protocol.Health{
 		Camera: r.Camera.Source().String(), Width: r.eyes.size.X, Height: r.eyes.size.Y, Kit: string(r.Head.Settings().Kind),
-		TickMS: scene.Round(1000 * r.pulse.tick), Dropped: scene.Round(r.pulse.dropped), Ticks: r.pulse.frames, Budget: r.Agent.memory.Brain.Temper().Budget,
+		TickMS: scene.Round(1000 * r.pulse.tick), Dropped: scene.Round(r.pulse.dropped), Ticks: r.pulse.frames, Budget: r.Agent.memory.Brain.Parameters().Budget,
 	}
 	if r.pulse.period > 0 {
 		h.Rate = scene.Round(1 / r.pulse.period)

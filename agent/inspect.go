@@ -17,7 +17,7 @@ func (r *Robot) announce() {
 	a, b := r.Agent, r.Agent.memory.Brain
 	s := protocol.State{
 		Kind: string(b.Kind()), Labels: b.Labels(), Views: b.Views(), Goal: protocol.Label(a.goal),
-		Follow: !a.notFollowing, Head: a.headState(), Alpha: b.Temper().Alpha, Learning: string(b.Temper().Learning), Paused: r.paused,
+		Follow: !a.notFollowing, Head: a.headState(), Alpha: b.Parameters().Alpha, Learning: string(b.Parameters().Learning), Paused: r.paused,
 		Blind: r.cameraWorks() != nil, Edits: a.edits,
 		SetAside: []protocol.SetAside{}, MostSetAside: store.MostSetAside, Previous: len(a.memory.SetAside.Brains) > 0,
 		Problems: append([]string{}, slices.Sorted(maps.Values(r.problems))...),

@@ -101,7 +101,7 @@ func (a *Agent) teach(m *moment, s brain.Supervision) error {
 	if m == a.history.newest() && !busy {
 		return a.seeStill(s)
 	}
-	p, err := a.memory.Brain.Recall(a.forBrain(m), s)
+	p, err := a.memory.Brain.LearnPast(a.forBrain(m), s)
 	if err != nil {
 		return err
 	}
@@ -109,8 +109,7 @@ func (a *Agent) teach(m *moment, s brain.Supervision) error {
 		return roomFor(p)
 	}
 	a.hold()
-	const sameThing = 0.3 // overlap
-	if attended := string(m.sight.Label) == s.Label && m.sight.Box.Overlap(s.Box) > sameThing; s.Label != "" && !attended {
+	if attended := string(m.sight.Label) == s.Label && m.sight.Box.IsOnSameThing(s.Box); s.Label != "" && !attended {
 		a.handover = handover{s.Label, a.lens(m).Bearing(m.sight.Pose, s.Box.Centre()), a.now + handoverWithin, false}
 	}
 	return nil

@@ -31,14 +31,14 @@ func (a *Agent) forBrain(m *moment) *scene.Frame {
 // regain looks all over the first frame after a pause for the thing that was attended before it, which may have moved far meanwhile.
 func (a *Agent) regain(label string, standing brain.Supervision) {
 	b := a.memory.Brain
-	usual := b.Temper()
+	usual := b.Parameters()
 	thorough := usual
 	thorough.Budget = max(usual.Budget, thoroughBudget)
 	// The world has moved on, so the brain's clock catches up. Otherwise it would doubt that a thing could leap so far.
 	a.lag, a.history.newest().lag = 0, 0
-	b.SetTemper(thorough)
+	b.SetParameters(thorough)
 	err := a.see(brain.LookFor(label))
-	b.SetTemper(usual)
+	b.SetParameters(usual)
 	if err != nil || a.sight.Label == "" {
 		_ = a.see(standing) // It has passed the brain's check on this frame already.
 	}

@@ -98,9 +98,9 @@ func (r *Robot) carryOut(m protocol.Message) error {
 
 func (r *Robot) set(m protocol.Message) {
 	b := r.Agent.memory.Brain
-	t := b.Temper()
+	t := b.Parameters()
 	t.Alpha, t.Learning = *cmp.Or(m.Alpha, &t.Alpha), cmp.Or(brain.Learning(m.Learning), t.Learning)
-	b.SetTemper(t)
+	b.SetParameters(t)
 	r.paused = *cmp.Or(m.Paused, &r.paused)
 	if m.Learning == string(brain.FromNothing) {
 		r.Agent.learning.revoked = true

@@ -12,7 +12,7 @@ import (
 
 	"wwn/agent/gaze"
 	"wwn/brain"
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )
@@ -126,7 +126,7 @@ func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) 
 		for toy := range 6 {
 			w := newWorld(t, 1)
 			w.school(toy)
-			w.memory.Brain.SetTemper(brain.Temper{Alpha: 0.3, Learning: learning})
+			w.memory.Brain.SetParameters(brain.Parameters{Alpha: 0.3, Learning: learning})
 			thing, began, taught := w.room.Things[0], sim.TimeOf(w.sight.Frame), w.memory.Brain.Snapshot().Portraits()
 			path := thing.Path
 			thing.Path = func(at time.Duration) sim.Placing {
@@ -142,7 +142,7 @@ func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) 
 			require.NoError(t, err)
 			saved, err := file.Read()
 			require.NoError(t, err)
-			w.memory.Brain, _ = saved.Wake(brain.Defaults().Temper)
+			w.memory.Brain, _ = saved.Load(brain.Defaults().Parameters)
 			w.Agent = New(w.memory, gaze.Headless(), 0)
 			w.place(thing, sim.Placing{Bearing: scene.Pose{Pan: -18, Tilt: -8}, Size: 10, Roll: 80})
 			if w.run(3); w.hits(thing.Label) {
@@ -179,7 +179,7 @@ func TestItChasesNothing(t *testing.T) {
 func TestASearchGetsSomewhereOnTheLeastBudget(t *testing.T) {
 	w := newWorld(t, 1)
 	w.school(0, 1, 2, 3, 4, 5, 6, 7)
-	w.memory.Brain.SetTemper(brain.Temper{Alpha: 0.3, Budget: 0.05})
+	w.memory.Brain.SetParameters(brain.Parameters{Alpha: 0.3, Budget: 0.05})
 	w.room.Stock(sim.NewToy(0), sim.NewToy(1))
 	for i, thing := range w.room.Things {
 		w.place(thing, sim.Placing{Bearing: scene.Pose{Pan: scene.Degrees(30*i - 15), Tilt: -10}, Size: 10})

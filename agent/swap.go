@@ -69,7 +69,7 @@ func (r *Robot) beginSwap(m link.Message) {
 	case m.Upload != nil && r.lastUpload == (upload{m.Verb + m.Upload.Digest(), a.revision}):
 		r.respond(m, protocol.Response{}, nil) // It is a duplicate.
 		return
-	case m.Verb == protocol.VerbMerge && a.memory.Brain.Temper().Learning == brain.FromNothing:
+	case m.Verb == protocol.VerbMerge && a.memory.Brain.Parameters().Learning == brain.FromNothing:
 		r.respond(m, protocol.Response{}, errors.New("learning is switched off, and merging teaches"))
 		return
 	case m.Verb == protocol.VerbRestore:
@@ -116,7 +116,7 @@ func (r *Robot) runSwap(s *swap) (*store.Memory, error) {
 		return next, err
 	}
 	debug.FreeOSMemory()
-	old, unreadable := r.Shelf.Wake(*s.aside, r.Birth.Temper)
+	old, unreadable := r.Shelf.Load(*s.aside, r.Birth.Parameters)
 	return old, errors.Join(err, unreadable)
 }
 
@@ -136,16 +136,16 @@ func checkUpload(file *io.SectionReader) (store.Contents, error) {
 
 // nextMemory makes the memory that a swap's message asks for.
 func (r *Robot) nextMemory(s *swap, uploaded store.Contents) (next *store.Memory, err error) {
-	temper := brain.Defaults().Temper // The robot's own is set when the swap ends.
+	parameters := brain.Defaults().Parameters // The robot's own is set when the swap ends.
 	switch s.message.Verb {
 	case protocol.VerbNew:
 		return store.Newborn(r.Birth)
 	case protocol.VerbRestore:
-		return r.Shelf.Wake(*s.restored, temper)
+		return r.Shelf.Load(*s.restored, parameters)
 	case protocol.VerbReplace:
-		next, err = uploaded.Wake(temper)
+		next, err = uploaded.Load(parameters)
 	default:
-		next, err = s.old.Wake(temper)
+		next, err = s.old.Load(parameters)
 		s.old = store.Snapshot{} // Each neuron that learns can now give its old weights back.
 		if err == nil {
 			err = next.Merge(uploaded)
@@ -205,9 +205,9 @@ func (r *Robot) endSwap(next *store.Memory, err error) {
 	r.respond(s.message, protocol.Response{}, err)
 }
 
-// take gives the agent another brain and album, under the temper that it has.
+// take gives the agent another brain and album, under the parameters that it has.
 func (a *Agent) take(next *store.Memory, setAside store.SetAsideList) {
-	next.Brain.SetTemper(a.memory.Brain.Temper())
+	next.Brain.SetParameters(a.memory.Brain.Parameters())
 	a.memory.Brain, a.memory.Album, a.memory.SetAside = next.Brain, next.Album, setAside
 }
 

@@ -29,7 +29,7 @@ const (
 // Settings are what a brain is born with.
 type Settings struct {
 	Kind Kind `toml:"kind" validate:"oneof=shared fixed"`
-	Temper
+	Parameters
 	// Fixed is for the fixed kind alone.
 	Fixed FixedSettings `toml:"fixed"`
 }
@@ -59,31 +59,31 @@ type area interface {
 
 // Brain is one network. It is not safe for concurrent use.
 type Brain struct {
-	kind   Kind
-	temper Temper
-	labels []string // of the TM neurons; the first, dn.None, is ""
-	y      area
-	motors dn.Motors
-	live   activity
+	kind       Kind
+	parameters Parameters
+	labels     []string // of the TM neurons; the first, dn.None, is ""
+	y          area
+	motors     dn.Motors
+	live       activity
 }
 
 // New returns a newborn brain.
 func New(s Settings) (*Brain, error) {
 	switch s.Kind {
 	case Shared:
-		return newBrain(s.Kind, s.Temper, nil, shared.New()), nil
+		return newBrain(s.Kind, s.Parameters, nil, shared.New()), nil
 	case Fixed:
 		y, err := fixed.New(s.Fixed)
 		if err != nil {
 			return nil, fmt.Errorf("a fixed brain: %w", err)
 		}
-		return newBrain(s.Kind, s.Temper, nil, y), nil
+		return newBrain(s.Kind, s.Parameters, nil, y), nil
 	}
 	return nil, fmt.Errorf("there is no kind of brain called %q", s.Kind)
 }
 
-func newBrain(kind Kind, t Temper, labels []string, y area) *Brain {
-	return &Brain{kind: kind, temper: t, labels: append([]string{""}, labels...), y: y, live: activity{percept: Percept{Frame: -1}}}
+func newBrain(kind Kind, t Parameters, labels []string, y area) *Brain {
+	return &Brain{kind: kind, parameters: t, labels: append([]string{""}, labels...), y: y, live: activity{percept: Percept{Frame: -1}}}
 }
 
 // Kind returns the brain's kind.

@@ -56,7 +56,7 @@ func (p *pupil) frame(cast ...shown) *scene.Frame {
 		draw.NearestNeighbor.Scale(canvas, image.Rect(at(s.box.X), at(s.box.Y), at(s.box.X+s.box.W), at(s.box.Y+s.box.H)), things[s.label], things[s.label].Rect, draw.Src, nil)
 	}
 	f := &scene.Frame{Number: p.frames, Taken: time.Duration(p.frames) * time.Second / 30}
-	f.Set(canvas)
+	require.NoError(p, f.Set(canvas))
 	p.frames++
 	return f
 }
@@ -94,7 +94,7 @@ func woken(t require.TestingT, data []byte) *brain.Brain {
 	require.NoError(t, err)
 	snapshot, err := saved.Read()
 	require.NoError(t, err)
-	b, err := snapshot.Wake(brain.Defaults().Temper)
+	b, err := snapshot.Load(brain.Defaults().Parameters)
 	require.NoError(t, err)
 	return b
 }
@@ -195,7 +195,7 @@ func TestALessonOnAPastFrameLeavesAttentionAlone(t *testing.T) {
 		past := []*scene.Frame{p.frame(slate), p.frame(slate), p.frame(slate)}
 		p.sees(brick, free, brick)
 		for _, f := range past {
-			_, err := p.Recall(f, brain.ThisIs("slate", slate.box))
+			_, err := p.LearnPast(f, brain.ThisIs("slate", slate.box))
 			require.NoError(t, err)
 		}
 		p.sees(brick, free, brick, slate)
@@ -245,7 +245,7 @@ func TestZLosesAndRenamesAName(t *testing.T) {
 		require.Equal(t, had, p.weights(), "the brain that it came from")
 
 		views := p.Views()
-		p.Brain, err = s.Wake(p.Temper())
+		p.Brain, err = s.Load(p.Parameters())
 		require.NoError(t, err)
 		require.Equal(t, views[1:], p.Views())
 		require.Empty(t, p.see(free, brick).Label)
@@ -256,8 +256,8 @@ func TestZLosesAndRenamesAName(t *testing.T) {
 func TestInspectionShowsEvidenceAndExpectationAndChangesNothing(t *testing.T) {
 	bothKinds(t, func(t *testing.T, p *pupil) {
 		twin := *p
-		twin.Brain, _ = p.Snapshot().Wake(p.Temper())
-		p.Brain, _ = p.Snapshot().Wake(p.Temper())
+		twin.Brain, _ = p.Snapshot().Load(p.Parameters())
+		p.Brain, _ = p.Snapshot().Load(p.Parameters())
 		for range 3 {
 			require.Equal(t, twin.see(brain.LookFor("leaf"), brick, leaf), p.see(brain.LookFor("leaf"), brick, leaf))
 			twin.frames++
@@ -280,7 +280,7 @@ func TestInspectionShowsEvidenceAndExpectationAndChangesNothing(t *testing.T) {
 
 func TestLearningCanBeLimited(t *testing.T) {
 	bothKinds(t, func(t *testing.T, p *pupil) {
-		p.SetTemper(brain.Temper{Alpha: 0.3, Learning: brain.FromLessons})
+		p.SetParameters(brain.Parameters{Alpha: 0.3, Learning: brain.FromLessons})
 		p.teach(leaf)
 		f := p.frame(leaf)
 		var confidences []float64
@@ -291,7 +291,7 @@ func TestLearningCanBeLimited(t *testing.T) {
 		}
 		require.InDelta(t, confidences[5], confidences[29], 0.01, "staring teaches it nothing")
 		require.Positive(t, confidences[29])
-		p.SetTemper(brain.Temper{Learning: brain.FromNothing})
+		p.SetParameters(brain.Parameters{Learning: brain.FromNothing})
 		require.ErrorContains(t, p.Check(f, brain.ThisIs("leaf", leaf.box)), "switched off")
 	})
 }

@@ -62,7 +62,7 @@ func Open(encoded *io.SectionReader) (s Saved, err error) {
 // Labels returns the names that the snapshot holds.
 func (s Saved) Labels() []string { return slices.Clone(s.head.Labels) }
 
-// Read reads the neurons. [Snapshot.Wake] checks them.
+// Read reads the neurons. [Snapshot.Load] checks them.
 func (s Saved) Read() (Snapshot, error) {
 	y, err := cborstream.Fields(s.y)
 	if err != nil {

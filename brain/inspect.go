@@ -16,7 +16,7 @@ func (b *Brain) Inspect(f *scene.Frame) *Attention {
 	if z.Teach {
 		z = b.live.emergent
 	}
-	return b.y.Inspect(f, z, float32(b.temper.Alpha), len(b.labels))
+	return b.y.Inspect(f, z, float32(b.parameters.Alpha), len(b.labels))
 }
 
 // Views returns how many Y neurons each name has, in the order of the labels.

@@ -34,18 +34,18 @@ func (b *Brain) Snapshot() Snapshot {
 	return Snapshot{m}
 }
 
-// Wake returns a brain that has learned what the snapshot holds, and attends to nothing yet.
-func (s Snapshot) Wake(t Temper) (*Brain, error) {
+// Load returns a brain that has learned what the snapshot holds, and attends to nothing yet.
+func (s Snapshot) Load(t Parameters) (*Brain, error) {
 	b := newBrain(Shared, t, nil, shared.New())
-	if err := b.Become(s, ""); err != nil {
+	if err := b.Restore(s, ""); err != nil {
 		return nil, err
 	}
 	return b, nil
 }
 
-// Become makes what the brain has learned that of a snapshot. An error leaves the brain as it was.
+// Restore makes what the brain has learned that of a snapshot. An error leaves the brain as it was.
 // Attention stays on the attended thing if the snapshot knows that by the given name, and otherwise lets go.
-func (b *Brain) Become(s Snapshot, attended string) (err error) {
+func (b *Brain) Restore(s Snapshot, attended string) (err error) {
 	m := s.memory
 	if err := m.checkLabels(); err != nil {
 		return err
@@ -59,7 +59,7 @@ func (b *Brain) Become(s Snapshot, attended string) (err error) {
 		if !isShared {
 			same = shared.New()
 		}
-		y, err = same, same.Become(m.Shared, len(labels), tm)
+		y, err = same, same.Restore(m.Shared, len(labels), tm)
 	case m.Kind == Fixed && m.Fixed != nil:
 		y, err = fixed.Restore(m.Fixed, len(labels))
 	default:

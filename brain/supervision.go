@@ -55,7 +55,7 @@ func WhatIsAt(p scene.Point) Supervision { return Supervision{Imposed: LM, Box: 
 func (b *Brain) Check(f *scene.Frame, s Supervision) error {
 	whole, known := s.Teach && s.Imposed == TM|LM|SM, slices.Contains(b.labels, s.Label)
 	switch {
-	case s.Teach && b.temper.Learning == FromNothing:
+	case s.Teach && b.parameters.Learning == FromNothing:
 		return errors.New("learning is switched off")
 	case s.Teach && !whole && s.Imposed != TM:
 		return errors.New("a lesson imposes TM alone, or all three motors")
@@ -75,7 +75,7 @@ func (b *Brain) Check(f *scene.Frame, s Supervision) error {
 
 // impose returns z with the supervised motors overwritten. A new name gains its TM neuron here.
 func (b *Brain) impose(z dn.Z, s Supervision) dn.Z {
-	z.Teach, z.Unheeded = s.Teach, b.temper.Learning == FromLessons || b.temper.Learning == FromNothing
+	z.Teach, z.Unheeded = s.Teach, b.parameters.Learning == FromLessons || b.parameters.Learning == FromNothing
 	if s.Imposed&TM != 0 {
 		if !slices.Contains(b.labels, s.Label) {
 			b.labels = append(b.labels, s.Label)

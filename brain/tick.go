@@ -74,8 +74,8 @@ func (b *Brain) See(in Input) (Percept, error) {
 	return b.settle(&b.live, false, in)
 }
 
-// Recall learns a lesson on a past frame, and leaves attention where it is.
-func (b *Brain) Recall(f *scene.Frame, s Supervision) (Percept, error) {
+// LearnPast learns a lesson on a past frame, and leaves attention where it is.
+func (b *Brain) LearnPast(f *scene.Frame, s Supervision) (Percept, error) {
 	if !s.Teach || s.Imposed == TM && s.Label != "" {
 		return Percept{}, errors.New("only a box, or that nothing is there, can be taught on a past frame")
 	}
@@ -98,10 +98,10 @@ func (b *Brain) tick(a *activity, x dn.X, in Input) Percept {
 		b.respond(a)
 	}
 	if a.yFresh = a.x.Frame != nil; a.yFresh {
-		a.y, a.yGiven = b.y.Respond(a.x, a.z, float32(b.temper.Alpha)), a.z
+		a.y, a.yGiven = b.y.Respond(a.x, a.z, float32(b.parameters.Alpha)), a.z
 		a.yFrame, a.yTaken = a.x.Frame.Number, a.x.Frame.Taken
 	}
-	x.Budget = b.temper.work()
+	x.Budget = b.parameters.work()
 	a.x = x
 	if x.Frame != nil && (x.Frame.Taken-a.emergent.Confirmed).Abs() > linger {
 		a.emergent = dn.Z{}

@@ -4,7 +4,7 @@ package configs
 import (
 	"wwn/brain"
 	"wwn/effectors"
-	"wwn/internal/listen"
+	"wwn/internal/host/listen"
 	"wwn/sensors"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/needs"
+	"wwn/internal/measure/needs"
 )
 
 // The Cortex-A72 is the Pi 4's. qemu's default core would accept instructions that it lacks.

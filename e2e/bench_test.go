@@ -20,8 +20,8 @@ import (
 
 	"wwn/agent/store"
 	"wwn/brain"
-	"wwn/internal/bench"
-	"wwn/internal/sim"
+	"wwn/internal/measure/bench"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/client"

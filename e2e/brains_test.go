@@ -11,8 +11,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/bench"
-	"wwn/internal/needs"
+	"wwn/internal/measure/bench"
+	"wwn/internal/measure/needs"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )

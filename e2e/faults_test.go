@@ -22,8 +22,8 @@ import (
 
 	"wwn/agent/store"
 	"wwn/brain"
-	"wwn/internal/needs"
-	"wwn/internal/sim"
+	"wwn/internal/measure/needs"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/protocol"

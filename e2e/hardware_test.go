@@ -72,7 +72,7 @@ func TestAMissingBoardIsReportedAndAnUncalibratedHeadDoesNotFollow(t *testing.T)
 // withRibbonCamera puts a stand-in for rpicam-vid alone on the path, and returns the file that says how it behaves.
 func withRibbonCamera(t *testing.T, behaviour string) (fate string) {
 	folder := t.TempDir()
-	require.NoError(t, goCommand("build", "-o", folder, "./internal/standin/rpicam-vid"))
+	require.NoError(t, goCommand("build", "-o", folder, "./internal/measure/standin/rpicam-vid"))
 	fate = write(t, "fate", behaviour)
 	t.Setenv("PATH", folder)
 	t.Setenv("STANDIN_FATE", fate)

@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/needs"
+	"wwn/internal/measure/needs"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )

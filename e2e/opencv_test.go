@@ -16,8 +16,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/needs"
-	"wwn/internal/sim"
+	"wwn/internal/measure/needs"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/protocol"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/needs"
+	"wwn/internal/measure/needs"
 	"wwn/teacher/protocol"
 )
 
@@ -112,7 +112,7 @@ func (m *machine) fails(typed, script, saying string) string {
 
 func TestFromPackageToFollowingRobot(t *testing.T) {
 	m, standIns := newMachine(t), t.TempDir()
-	require.NoError(t, goCommand("build", "-o", standIns, "./internal/standin/rpicam-vid"))
+	require.NoError(t, goCommand("build", "-o", standIns, "./internal/measure/standin/rpicam-vid"))
 	systemctl, _ := filepath.Abs("testdata/systemctl")
 	m.must(`install "$1" "$2"/* /usr/local/bin; printf '#!/bin/sh\necho "$@" >/var/lib/raspi-config.log' >/usr/local/bin/raspi-config; chmod +x /usr/local/bin/raspi-config
 		mkdir -p /boot/firmware; echo '[cm5]' >/boot/firmware/config.txt; groupadd -f i2c`, systemctl, standIns)

@@ -9,7 +9,7 @@ import (
 	"github.com/mdp/qrterminal/v3"
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/listen"
+	"wwn/internal/host/listen"
 	"wwn/teacher/protocol"
 )
 

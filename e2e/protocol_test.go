@@ -13,7 +13,7 @@ import (
 
 	"wwn/agent/store"
 	"wwn/brain"
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/teacher/hass"
 	"wwn/teacher/protocol"
@@ -119,7 +119,7 @@ func TestAttentionIsComputedOnlyWhileSomeoneLooks(t *testing.T) {
 	})
 }
 
-func TestTheOwnerManagesHeadAndTemper(t *testing.T) {
+func TestTheOwnerManagesHeadAndParameters(t *testing.T) {
 	onBothBrokers(t, func(t *testing.T, s site) {
 		w := dial(t, s.as(protocol.Owner), "robot")
 		rests := func(at scene.Pose) {

@@ -13,7 +13,7 @@ import (
 	"github.com/creack/pty"
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/protocol"

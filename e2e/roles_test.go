@@ -15,7 +15,7 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/listen"
+	"wwn/internal/host/listen"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )

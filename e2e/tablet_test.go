@@ -15,7 +15,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/needs"
+	"wwn/internal/measure/needs"
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )

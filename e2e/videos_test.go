@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/needs"
+	"wwn/internal/measure/needs"
 	"wwn/sensors"
 	"wwn/teacher/protocol"
 )

@@ -66,6 +66,12 @@ func (b Box) Overlap(o Box) float64 {
 	return shared / (b.Area() + o.Area() - shared)
 }
 
+// sameThingOverlap is the overlap from which two boxes are taken to be round one thing.
+const sameThingOverlap = 0.25
+
+// IsOnSameThing reports whether two boxes overlap enough to be round one thing, however roughly.
+func (b Box) IsOnSameThing(o Box) bool { return b.Overlap(o) >= sameThingOverlap }
+
 // Round keeps the four decimals that are worth sending: under a pixel on any camera.
 func Round(v float64) float64 { return math.Round(v*1e4) / 1e4 }
 

@@ -2,6 +2,8 @@ package scene
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -17,6 +19,20 @@ type Frame struct {
 	Taken  time.Duration // on the camera's own steady clock, which is behind the light by the camera's latency
 }
 
+// The limits of a frame's sides, in pixels.
+const (
+	ShortestSide = 16
+	LongestSide  = 4096
+)
+
+// CheckSize reports a picture that is too small or too large to be a frame.
+func CheckSize(width, height int) error {
+	if min(width, height) < ShortestSide || max(width, height) > LongestSide {
+		return fmt.Errorf("the picture is %d x %d pixels, and each side must be from %d to %d", width, height, ShortestSide, LongestSide)
+	}
+	return nil
+}
+
 // Width returns the number of pixels across.
 func (f *Frame) Width() int { return f.Rect.Dx() }
 
@@ -26,8 +42,27 @@ func (f *Frame) Height() int { return f.Rect.Dy() }
 // Aspect returns width over height.
 func (f *Frame) Aspect() float64 { return float64(f.Width()) / float64(f.Height()) }
 
-// Resize gives the frame a new size, reusing its memory. The pixels are undefined afterwards.
+// Check reports a frame that cannot be looked at: one of a size outside the limits, or one whose planes do not fit its size.
+func (f *Frame) Check() error {
+	if f == nil {
+		return errors.New("there is no frame")
+	}
+	if err := CheckSize(f.Width(), f.Height()); err != nil {
+		return err
+	}
+	chromaWidth, chromaHeight := (f.Width()+1)/2, (f.Height()+1)/2
+	isLaidOut := f.Rect.Min == image.Point{} && f.SubsampleRatio == image.YCbCrSubsampleRatio420 &&
+		f.YStride == f.Width() && f.CStride == chromaWidth
+	isFilled := len(f.Y) == f.Width()*f.Height() && len(f.Cb) == chromaWidth*chromaHeight && len(f.Cr) == len(f.Cb)
+	if !isLaidOut || !isFilled {
+		return errors.New("the frame's planes do not fit its size: make it with scene.NewFrame")
+	}
+	return nil
+}
+
+// Resize gives the frame a new size, reusing its memory. The pixels are undefined afterwards. A negative side counts as 0.
 func (f *Frame) Resize(width, height int) {
+	width, height = max(width, 0), max(height, 0)
 	sized := func(plane []byte, n int) []byte { return slices.Grow(plane[:0], n)[:n] }
 	f.Rect = image.Rect(0, 0, width, height)
 	f.SubsampleRatio = image.YCbCrSubsampleRatio420
@@ -68,7 +103,7 @@ func (f *Frame) Halve(from *Frame) {
 }
 
 func halve(dst []byte, width int, src []byte, stride int) {
-	for y := range len(dst) / width {
+	for y := range len(dst) / max(width, 1) {
 		row, above, below := dst[y*width:][:width], src[2*y*stride:], src[(2*y+1)*stride:]
 		for ; len(row) >= 4; row, above, below = row[4:], above[8:], below[8:] { // four means at a time, in 16 bits each
 			const low = 0x00FF00FF00FF00FF
@@ -83,34 +118,18 @@ func halve(dst []byte, width int, src []byte, stride int) {
 	}
 }
 
-// Set makes f a copy of an opaque picture whose sides are even.
-func (f *Frame) Set(picture *image.RGBA) {
-	f.Resize(picture.Rect.Dx(), picture.Rect.Dy())
-	for y := 0; y < f.Height(); y += 2 {
-		for x := 0; x < f.Width(); x += 2 {
-			var r, g, b int
-			for i := range 4 {
-				p := picture.Pix[(y+i/2)*picture.Stride+4*(x+i%2):][:3]
-				f.Y[(y+i/2)*f.YStride+x+i%2] = byte((19595*int(p[0]) + 38470*int(p[1]) + 7471*int(p[2]) + 1<<15) >> 16)
-				r, g, b = r+int(p[0]), g+int(p[1]), b+int(p[2])
-			}
-			at := y/2*f.CStride + x/2
-			_, f.Cb[at], f.Cr[at] = color.RGBToYCbCr(byte((r+2)/4), byte((g+2)/4), byte((b+2)/4))
-		}
-	}
-}
-
 // Paint lays a colour over one pixel, which may be outside the frame.
 func (f *Frame) Paint(x, y int, c color.RGBA) {
 	if c.A == 0 || !image.Pt(x, y).In(f.Rect) {
 		return
 	}
 	// The colour is premultiplied, and so are its Y, Cb and Cr about their zeros.
-	luma, cb, cr := color.RGBToYCbCr(c.R, c.G, c.B)
+	brightness, cb, cr := color.RGBToYCbCr(c.R, c.G, c.B)
 	over := func(under *byte, v byte, zero int) {
 		*under = byte(min(max(int(v)+(int(*under)-zero)*(255-int(c.A))/255, 0), 255))
 	}
-	if over(&f.Y[y*f.YStride+x], luma, 0); (x|y)&1 == 0 {
+	over(&f.Y[y*f.YStride+x], brightness, 0)
+	if x%2 == 0 && y%2 == 0 { // Four pixels share a colour, which the first of them sets.
 		over(&f.Cb[y/2*f.CStride+x/2], cb, 128)
 		over(&f.Cr[y/2*f.CStride+x/2], cr, 128)
 	}

@@ -49,7 +49,7 @@ func TestCropKeepsEachPixelWhereItSaysItIs(t *testing.T) {
 		picture.Pix[i] = byte(i * 37)
 	}
 	var whole, crop Frame
-	whole.Set(picture)
+	require.NoError(t, whole.Set(picture))
 	rapid.Check(t, func(t *rapid.T) {
 		unit := rapid.Float64Range(0.05, 0.95)
 		covers := crop.Crop(&whole, Around(Point{unit.Draw(t, "x"), unit.Draw(t, "y")}, unit.Draw(t, "w"), unit.Draw(t, "h")))

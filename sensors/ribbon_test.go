@@ -14,7 +14,7 @@ import (
 // standIn puts a stand-in for rpicam-vid alone on the path, and returns the files of its fate and its arguments.
 func standIn(t *testing.T) (fate, args string) {
 	folder := t.TempDir()
-	out, err := exec.Command("go", "build", "-o", folder, "../internal/standin/rpicam-vid").CombinedOutput()
+	out, err := exec.Command("go", "build", "-o", folder, "../internal/measure/standin/rpicam-vid").CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	fate, args = filepath.Join(folder, "fate"), filepath.Join(folder, "args")
 	t.Setenv("PATH", folder)

@@ -130,12 +130,12 @@ func (c Contents) snapshot() (s Snapshot, err error) {
 	return s, damaged(err)
 }
 
-// Wake reads the network and the album, and returns the memory that they make.
-func (c Contents) Wake(t brain.Temper) (*Memory, error) {
+// Load reads the network and the album, and returns the memory that they make.
+func (c Contents) Load(t brain.Parameters) (*Memory, error) {
 	s, err := c.snapshot()
 	if err != nil {
 		return nil, err
 	}
-	m, err := s.Wake(t)
+	m, err := s.Load(t)
 	return m, damaged(err)
 }

@@ -60,7 +60,7 @@ type opened struct {
 
 func readOne(path string, s brain.Settings) (o opened, err error) {
 	err = withContents(path, func(c Contents) error {
-		if o.Memory, err = c.Wake(s.Temper); err != nil {
+		if o.Memory, err = c.Load(s.Parameters); err != nil {
 			return err
 		}
 		if c.fields[keyPrevious] != nil {

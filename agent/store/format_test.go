@@ -47,7 +47,7 @@ func TestTheSecondBrainInAReleasedFileIsSetAsideOnce(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, []string{"kite"}, m.Brain.Labels())
 		require.Len(t, m.SetAside.Brains, 1)
-		back, err := file.Shelf().Wake(m.SetAside.Brains[0], brain.Defaults().Temper)
+		back, err := file.Shelf().Load(m.SetAside.Brains[0], brain.Defaults().Parameters)
 		require.NoError(t, err)
 		require.Equal(t, []string{"ball"}, back.Brain.Labels())
 		require.NotEmpty(t, back.Album.Photos())
@@ -85,7 +85,7 @@ func FuzzBrainFile(f *testing.F) {
 		if err != nil {
 			return
 		}
-		m, err := file.Wake(brain.Defaults().Temper)
+		m, err := file.Load(brain.Defaults().Parameters)
 		if err != nil {
 			return
 		}

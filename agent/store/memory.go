@@ -48,19 +48,19 @@ func (s Snapshot) Marked(mark Mark) Snapshot {
 	return s
 }
 
-// Wake returns a memory that holds what the snapshot does.
-func (s Snapshot) Wake(t brain.Temper) (*Memory, error) {
-	b, err := s.network.Wake(t)
+// Load returns a memory that holds what the snapshot does.
+func (s Snapshot) Load(t brain.Parameters) (*Memory, error) {
+	b, err := s.network.Load(t)
 	if err != nil {
 		return nil, err
 	}
 	return &Memory{Brain: b, Album: s.album.Clone(), SetAside: s.setAside}, nil
 }
 
-// Become makes the memory what a snapshot holds. The brain keeps its temper, and
+// Restore makes the memory what a snapshot holds. The brain keeps its parameters, and
 // its hold on the attended thing if the snapshot knows that by the given name.
-func (m *Memory) Become(s Snapshot, attended string) error {
-	if err := m.Brain.Become(s.network, attended); err != nil {
+func (m *Memory) Restore(s Snapshot, attended string) error {
+	if err := m.Brain.Restore(s.network, attended); err != nil {
 		return err
 	}
 	m.Album, m.SetAside = s.album.Clone(), s.setAside

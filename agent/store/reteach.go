@@ -36,15 +36,13 @@ func (p Photo) frame() (*scene.Frame, error) {
 	const longest = 2048
 	covers, size := boxOf(p.Covers), picture.Bounds().Size()
 	w, h := float64(size.X)/covers.W, float64(size.Y)/covers.H
-	even := func(side float64) int { return max(2*int(side*min(longest/max(w, h), 1)/2+0.5), 16) }
+	even := func(side float64) int { return max(2*int(side*min(longest/max(w, h), 1)/2+0.5), scene.ShortestSide) }
 	canvas := image.NewRGBA(image.Rect(0, 0, even(w), even(h)))
 	mean := image.NewRGBA(image.Rect(0, 0, 1, 1))
 	draw.BiLinear.Scale(mean, mean.Rect, picture, picture.Bounds(), draw.Src, nil)
 	draw.Draw(canvas, canvas.Rect, image.NewUniform(mean.At(0, 0)), image.Point{}, draw.Src)
 	draw.ApproxBiLinear.Scale(canvas, covers.Pixels(canvas.Rect.Max), picture, picture.Bounds(), draw.Src, nil)
-	f := &scene.Frame{}
-	f.Set(canvas)
-	return f, nil
+	return scene.NewFrame(canvas)
 }
 
 // mostRepeats bounds the time that a photo takes to teach again.
@@ -64,7 +62,7 @@ func (m *Memory) Merge(other Contents) error {
 			f.Taken = time.Duration(i) * time.Second // so that the surroundings of each are studied
 		}
 		for n := 0; n <= min(max(photo.Repeats, 0), mostRepeats) && err == nil; n++ {
-			_, err = m.Brain.Recall(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
+			_, err = m.Brain.LearnPast(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
 		}
 		refused[photo.Label] = err
 		if err == nil {

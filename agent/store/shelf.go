@@ -69,8 +69,8 @@ func (sh *Shelf) Discard(a SetAside) {
 	_ = sh.disk.Remove(sh.path(a.File)) // If it stays, it is listed at the next start.
 }
 
-// Wake returns the memory of a set-aside brain, with the names that it has now.
-func (sh *Shelf) Wake(a SetAside, t brain.Temper) (m *Memory, err error) {
+// Load returns the memory of a set-aside brain, with the names that it has now.
+func (sh *Shelf) Load(a SetAside, t brain.Parameters) (m *Memory, err error) {
 	names := a.newNames()
 	err = withContents(sh.path(a.File), func(c Contents) error {
 		s, err := c.snapshot()
@@ -80,7 +80,7 @@ func (sh *Shelf) Wake(a SetAside, t brain.Temper) (m *Memory, err error) {
 		s.network = s.network.Keeping(slices.Collect(maps.Keys(names)))
 		s.network = s.network.Relabelled(func(saved string) string { return names[saved] })
 		s.album = a.remembered(s.album).relabelled(names)
-		m, err = s.Wake(t)
+		m, err = s.Load(t)
 		return damaged(err)
 	})
 	if err != nil {

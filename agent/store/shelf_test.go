@@ -51,7 +51,7 @@ func TestRenamingAndForgettingReachTheBrainsThatAreSetAside(t *testing.T) {
 	require.NoError(t, err)
 	broughtBack := func() []string {
 		save(t, file, s)
-		back, err := file.Shelf().Wake(s.setAside.Brains[0], brain.Defaults().Temper)
+		back, err := file.Shelf().Load(s.setAside.Brains[0], brain.Defaults().Parameters)
 		require.NoError(t, err)
 		return back.Brain.Labels()
 	}
@@ -86,7 +86,7 @@ func TestAPowerCutAtEveryStepOfASwapLosesNeitherBrain(t *testing.T) {
 			require.NoError(t, err, "after %d steps", steps)
 			names := []int{len(m.Brain.Labels())}
 			for _, aside := range m.SetAside.Brains {
-				back, err := file.Shelf().Wake(aside, brain.Defaults().Temper)
+				back, err := file.Shelf().Load(aside, brain.Defaults().Parameters)
 				require.NoError(t, err, "after %d steps", steps)
 				names = append(names, len(back.Brain.Labels()))
 			}

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"wwn/brain"
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 )
 
@@ -140,7 +140,7 @@ func TestTheAlbumAloneCanTeachANewBrain(t *testing.T) {
 	original := taught(t, 90)
 	file, err := Check(section(encoded(original)))
 	require.NoError(t, err)
-	require.NoError(t, errors.Join(newborn.Merge(file), original.Become(original.Snapshot(), "")))
+	require.NoError(t, errors.Join(newborn.Merge(file), original.Restore(original.Snapshot(), "")))
 	const frames = 300
 	var overlaps [2]float64
 	film(t, frames, func(f *scene.Frame, owl scene.Box) {

@@ -10,7 +10,7 @@ import (
 
 	"wwn/agent"
 	"wwn/configs"
-	"wwn/internal/bench"
+	"wwn/internal/measure/bench"
 )
 
 type benchCommand struct {

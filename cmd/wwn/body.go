@@ -7,7 +7,7 @@ import (
 
 	"wwn/configs"
 	"wwn/effectors"
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/sensors"
 )
 

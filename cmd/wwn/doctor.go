@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"wwn/internal/doctor"
-	"wwn/internal/pairing"
-	"wwn/internal/service"
+	"wwn/internal/host/doctor"
+	"wwn/internal/host/pairing"
+	"wwn/internal/host/service"
 	"wwn/teacher/protocol"
 )
 

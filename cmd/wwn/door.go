@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"wwn/configs"
-	"wwn/internal/listen"
-	"wwn/internal/pairing"
+	"wwn/internal/host/listen"
+	"wwn/internal/host/pairing"
 	"wwn/teacher/page"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"

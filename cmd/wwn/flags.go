@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"wwn/configs"
-	"wwn/internal/listen"
-	"wwn/internal/service"
+	"wwn/internal/host/listen"
+	"wwn/internal/host/service"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )

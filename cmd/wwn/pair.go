@@ -9,8 +9,8 @@ import (
 	"github.com/mdp/qrterminal/v3"
 
 	"wwn/configs"
-	"wwn/internal/listen"
-	"wwn/internal/pairing"
+	"wwn/internal/host/listen"
+	"wwn/internal/host/pairing"
 	"wwn/teacher/protocol"
 )
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"wwn/configs"
-	"wwn/internal/paper"
+	"wwn/internal/measure/paper"
 )
 
 type paperCommand struct {

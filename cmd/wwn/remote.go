@@ -7,8 +7,8 @@ import (
 	"net"
 
 	"wwn/configs"
-	"wwn/internal/pairing"
-	"wwn/internal/service"
+	"wwn/internal/host/pairing"
+	"wwn/internal/host/service"
 	"wwn/teacher/client"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"

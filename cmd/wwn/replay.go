@@ -13,7 +13,7 @@ import (
 	"wwn/agent"
 	"wwn/agent/gaze"
 	"wwn/configs"
-	"wwn/internal/annotate"
+	"wwn/internal/measure/annotate"
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/protocol"

@@ -14,8 +14,8 @@ import (
 
 	"wwn/configs"
 	"wwn/effectors"
-	"wwn/internal/prompt"
-	"wwn/internal/service"
+	"wwn/internal/host/prompt"
+	"wwn/internal/host/service"
 	"wwn/teacher/client"
 	"wwn/teacher/protocol"
 )

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"wwn/configs"
-	"wwn/internal/listen"
+	"wwn/internal/host/listen"
 	"wwn/teacher/client"
 	"wwn/teacher/session"
 )

@@ -10,7 +10,7 @@ import (
 	"os"
 	"slices"
 
-	"wwn/internal/score"
+	"wwn/internal/measure/score"
 	"wwn/sensors"
 	"wwn/teacher/protocol"
 )

@@ -23,11 +23,9 @@ const (
 
 // Limits of a video.
 const (
-	SmallestSide = 16
-	LargestSide  = 4096
-	FastestRate  = 1000
-	SlowestRate  = 0.01
-	UsualRate    = 30 // for a video that does not say
+	FastestRate = 1000
+	SlowestRate = 0.01
+	UsualRate   = 30 // for a video that does not say
 )
 
 // ErrCutShort reports a video that ends in the middle of a frame.
@@ -77,8 +75,8 @@ func NewReader(from io.Reader) (*Reader, error) {
 			return nil, err
 		}
 	}
-	if min(r.Width, r.Height) < SmallestSide || max(r.Width, r.Height) > LargestSide {
-		return nil, fmt.Errorf("its frames are %d x %d, and each side must be from %d to %d", r.Width, r.Height, SmallestSide, LargestSide)
+	if err := scene.CheckSize(r.Width, r.Height); err != nil {
+		return nil, err
 	}
 	return r, nil
 }

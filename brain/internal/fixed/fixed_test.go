@@ -133,7 +133,9 @@ func stage(dice *rand.Rand, s Settings, object, left, top, scale int) (*scene.Fr
 		}
 	}
 	f, side := &scene.Frame{}, float64(s.Side)
-	f.Set(picture)
+	if err := f.Set(picture); err != nil {
+		panic(err)
+	}
 	box := scene.Box{X: float64(left) / side, Y: float64(top) / side, W: float64(scale) / side, H: float64(scale) / side}
 	return f, dn.Z{TM: dn.Imposed, LM: dn.Imposed, SM: dn.Imposed, Type: object, Box: box, Teach: true}
 }

@@ -9,10 +9,9 @@ import (
 )
 
 const (
-	studyEvery   = 500 * time.Millisecond // of teaching; each time costs a search
-	decoyOdds    = -3                     // from which something else in a taught frame is learned as background
-	twinAbove    = 0.8                    // match from which it is taken for a second one of the thing
-	decoyOverlap = 0.25                   // with the taught box, from which it is the thing itself
+	studyEvery = 500 * time.Millisecond // of teaching; each time costs a search
+	decoyOdds  = -3                     // from which something else in a taught frame is learned as background
+	twinAbove  = 0.8                    // match from which it is taken for a second one of the thing
 )
 
 // unseeWork is the least search that "nothing is here" gets. It cannot go on in the next tick, and a slow machine must not lose the lesson.
@@ -25,7 +24,7 @@ func (y *Y) study(tm int, box scene.Box) {
 	y.studied, y.z = y.frame.Taken, dn.Z{TM: dn.Imposed, Type: tm}
 	for _, g := range y.search(&y.studying, y.budget-y.work) {
 		c := y.examine(g)
-		decoy := c.tm == tm && c.odds >= decoyOdds && c.taught < twinAbove && c.at.box(y.frame, c.aspect).Overlap(box) < decoyOverlap
+		decoy := c.tm == tm && c.odds >= decoyOdds && c.taught < twinAbove && !c.at.box(y.frame, c.aspect).IsOnSameThing(box)
 		if decoy && len(y.connected(dn.None)) < mostViews(dn.None)/2 && len(y.neurons) < mostNeurons*9/10 {
 			y.learn(y.recruit(c.aspect), dn.None, c.at, c.aspect)
 		}

@@ -75,7 +75,7 @@ function openTab(tab) {
   for (const id of ["things", "attention", "owner"]) {
     part(id).hidden = id !== tab;
   }
-  part("temper").hidden = tab === "things";
+  part("parameters").hidden = tab === "things";
   renew();
 }
 onChoice("tabs", openTab);
@@ -170,7 +170,7 @@ function showState(newest) {
   teaching.show(state, role !== "viewer");
   showHint();
   // The panels go on showing the last that was heard, dimmed and out of reach.
-  for (const id of ["things", "attention", "temper", "owner"]) {
+  for (const id of ["things", "attention", "parameters", "owner"]) {
     part(id).inert = !state;
   }
   if (!state) {

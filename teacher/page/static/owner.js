@@ -1,4 +1,4 @@
-// The owner's controls for the head and the brain's temper.
+// The owner's controls for the head and the brain's parameters.
 
 import { button, find, onChoice, part, press } from "./dom.js";
 import { attempt, reason } from "./messages.js";

@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/score"
-	"wwn/internal/sim"
+	"wwn/internal/measure/score"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/protocol"

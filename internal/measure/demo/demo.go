@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"wwn/brain"
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/teacher/client"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"

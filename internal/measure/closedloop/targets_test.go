@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/sensors"
 )

@@ -124,7 +124,7 @@ func (c *camera) film(s *studio, t trial) *scene.Frame {
 	view := views[bounce(t.view, len(views))]
 	draw.Draw(c.canvas, view.Rect.Add(t.corner.Mul(zoom)), view, image.Point{}, draw.Over)
 	f := &c.frames[c.next%2]
-	f.Set(c.canvas)
+	_ = f.Set(c.canvas) // Every side that the settings allow gives a size that a frame may have.
 	f.Number, f.Taken = c.next, time.Duration(c.next)*time.Second/30
 	c.next++
 	return f

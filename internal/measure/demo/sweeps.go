@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 )
 

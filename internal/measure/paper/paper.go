@@ -156,7 +156,7 @@ func (e *Experiment) train(ctx context.Context, pupil *brain.Brain, s *studio, d
 
 // test shows each case for one tick with no supervision at all, and scores z(t) against the frame of t-2.
 func (e *Experiment) test(ctx context.Context, learned brain.Snapshot, s *studio, cases []trial, r *Result) error {
-	b, err := learned.Wake(brain.Temper{Alpha: r.Alpha})
+	b, err := learned.Load(brain.Parameters{Alpha: r.Alpha})
 	if err != nil {
 		return err
 	}

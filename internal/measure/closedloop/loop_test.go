@@ -13,7 +13,7 @@ import (
 	"wwn/agent/store"
 	"wwn/brain"
 	"wwn/effectors"
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )

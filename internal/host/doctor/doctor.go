@@ -18,7 +18,7 @@ import (
 	"wwn/agent"
 	"wwn/configs"
 	"wwn/effectors"
-	"wwn/internal/bench"
+	"wwn/internal/measure/bench"
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/client"

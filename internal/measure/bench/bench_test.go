@@ -14,7 +14,7 @@ import (
 
 	"wwn/agent/store"
 	"wwn/brain"
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )

@@ -12,7 +12,7 @@ import (
 	"wwn/agent/gaze"
 	"wwn/agent/store"
 	"wwn/brain"
-	"wwn/internal/sim"
+	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )

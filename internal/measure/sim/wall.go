@@ -59,7 +59,7 @@ func paintWall(dice *rand.Rand) *panorama {
 		pen.Pop()
 	}
 	painted := &panorama{}
-	painted.Set(picture)
+	_ = painted.Set(picture) // The wall has a fixed size, which is inside the limits of a frame.
 	return painted
 }
 

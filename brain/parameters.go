@@ -14,8 +14,8 @@ const (
 	FromNothing    Learning = "nothing" // lessons are refused
 )
 
-// Temper is the settings that may change while a brain lives. They are not saved with it.
-type Temper struct {
+// Parameters is the settings that may change while a brain lives. They are not saved with it.
+type Parameters struct {
 	// Alpha is the weight of expectation against evidence, in equation 3.
 	Alpha float64 `toml:"alpha" validate:"min=0,max=1"`
 	// Learning is FromEverything if left empty.
@@ -28,10 +28,10 @@ type Temper struct {
 // usualWork is 3 to 4 ms on a desktop core. The shared kind defines its unit.
 const usualWork = 44_000
 
-func (t Temper) work() int { return int(cmp.Or(t.Budget, 1) * usualWork) }
+func (t Parameters) work() int { return int(cmp.Or(t.Budget, 1) * usualWork) }
 
-// Temper returns the brain's present temper.
-func (b *Brain) Temper() Temper { return b.temper }
+// Parameters returns the brain's present parameters.
+func (b *Brain) Parameters() Parameters { return b.parameters }
 
-// SetTemper takes effect from the next tick.
-func (b *Brain) SetTemper(t Temper) { b.temper = t }
+// SetParameters takes effect from the next tick.
+func (b *Brain) SetParameters(t Parameters) { b.parameters = t }
