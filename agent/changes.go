@@ -91,6 +91,9 @@ func (r *Robot) undoably(teacher, what string, undoes renaming, do func() error)
 
 // lesson hears a lesson so that it can be undone, and returns what the response is to say of it.
 func (r *Robot) lesson(l protocol.Lesson) (response protocol.Response, err error) {
+	if l.Say == protocol.KeepLearning && r.paused {
+		return response, errors.New("the robot is paused")
+	}
 	if l.Say == protocol.NewThing {
 		l = r.Agent.named(l)
 		response.Label = string(l.Label)

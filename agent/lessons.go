@@ -3,7 +3,6 @@ package agent
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"wwn/brain"
@@ -82,16 +81,10 @@ func (a *Agent) check(l protocol.Lesson) error {
 	return nil
 }
 
-// named returns the lesson on a new thing with a name. No set-aside brain has that name either,
-// or forgetting the new thing would erase another there.
+// named returns the lesson on a new thing with a name.
 func (a *Agent) named(l protocol.Lesson) protocol.Lesson {
-	taken := slices.Concat(a.memory.Brain.Labels(), a.memory.SetAside.Labels())
-	for n := 1; ; n++ {
-		if name := fmt.Sprint("thing ", n); !slices.Contains(taken, name) {
-			l.Say, l.Label = protocol.ThisIs, protocol.Label(name)
-			return l
-		}
-	}
+	l.Say, l.Label = protocol.ThisIs, protocol.Label(a.memory.FreeName())
+	return l
 }
 
 // teach gives a lesson on one frame, and holds the head.

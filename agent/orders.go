@@ -7,8 +7,9 @@ import (
 )
 
 // orders returns what the agent has been told to do until further notice.
-func (a *Agent) orders() store.Orders {
-	o := store.Orders{Goal: a.goal, NotFollowing: a.notFollowing, Held: a.held != nil}
+func (r *Robot) orders() store.Orders {
+	a := r.Agent
+	o := store.Orders{Goal: a.goal, Paused: r.paused, NotFollowing: a.notFollowing, Held: a.held != nil}
 	if o.Held {
 		o.Pose = *a.held
 	}
@@ -23,19 +24,19 @@ func (r *Robot) resumeOrders() {
 	a := r.Agent
 	o, err := r.File.ReadOrders()
 	r.report("orders", err)
-	a.notFollowing = o.NotFollowing
+	a.notFollowing, r.paused = o.NotFollowing, o.Paused
 	if o.Held && a.gaze.Head().Moves() {
 		a.held = &o.Pose
 	}
 	if slices.Contains(a.memory.Brain.Labels(), o.Goal) {
 		_ = a.lookFor(o.Goal) // It is a known name, so it is not refused.
 	}
-	r.savedOrders = a.orders()
+	r.savedOrders = r.orders()
 }
 
 // saveOrders starts writing the orders, if they have changed and the last write is done.
 func (r *Robot) saveOrders() {
-	orders := r.Agent.orders()
+	orders := r.orders()
 	if r.File == nil || r.savingOrders != nil || orders == r.savedOrders {
 		return
 	}

@@ -68,7 +68,7 @@ func (r *Robot) isSaveDue(last bool) bool {
 }
 
 func (r *Robot) endSave(o outcome) error {
-	if r.saving = nil; o.err == nil {
+	if r.saving = nil; o.err == nil || errors.Is(o.err, store.ErrUntidy) { // The next save tidies again.
 		r.saved, r.savedSelfTaught, r.idleDue = o.revision, o.selfTaught, time.Now().Add(idleWait(o.bytes))
 	}
 	r.report("disk", o.err)

@@ -184,7 +184,9 @@ func (r *Robot) endSwap(next *store.Memory, err error) {
 		if s.restored != nil {
 			list = list.Without(*s.restored)
 		}
-		if s.aside != nil {
+		if s.aside != nil && s.restored != nil { // The two change places, so none is dropped, even from a list that a power cut has left too long.
+			list = list.Adding(*s.aside)
+		} else if s.aside != nil {
 			list = list.With(*s.aside)
 		}
 	case next != nil: // The old brain is back, and its copy can go once it is saved.
@@ -196,6 +198,7 @@ func (r *Robot) endSwap(next *store.Memory, err error) {
 	}
 	if next != nil {
 		a.take(next, list)
+		a.memory.RenumberSetAside()
 		a.memoryChanged("")
 		r.changes, r.gallery = nil, gallery{}
 	}

@@ -121,6 +121,21 @@ func TestTheLastTenBrainsOutlastAPowerCut(t *testing.T) {
 	eventually(t, "the oldest owl", func() bool { return w.next().Label == "owl 2" })
 }
 
+func TestADamagedSetAsideBrainDoesNotHoldUpSaving(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "brain")
+	w := dial(t, startRobot(t, "run", "--camera", "sim", "--brain", file).as(protocol.Owner), "robot")
+	w.teach("owl", "owl")
+	w.teach("kite", "kite")
+	w.awaitSave(w.must("new", "").Revision)
+	files, _ := filepath.Glob(file + ".set-aside/*")
+	require.NoError(t, syscall.Truncate(files[0], 1000))
+	w.must("forget", `{"label":"owl"}`)
+	w.awaitSave(w.teach("fish", "fish"))
+	w.until("the damage", troubled(filepath.Base(files[0])+" still holds what was forgotten"))
+	require.ErrorContains(t, w.try("restore", ""), "damaged")
+	w.knows("fish")
+}
+
 func TestABrokersPacketLimitStopsNeitherTheRobotNorThePage(t *testing.T) {
 	address, file := freeAddress(t), largeBrain(t)
 	startMosquitto(t, address, "allow_anonymous true", "max_packet_size 2000000")
@@ -214,7 +229,7 @@ func TestThePageListsSetAsideBrainsAndAsksBeforeOneIsLost(t *testing.T) {
 		require.NotEqual(t, fishFace, face())
 
 		p.tap("#set-aside .brain:last-child button")
-		p.shows("#outcome", "That brain is back")
+		p.shows("#outcome", "That brain is back. The brain before is set aside")
 		eventually(t, "the card to show the other brain's fish", func() bool { return face() == fishFace })
 		p.tap("#tabs button", "Things")
 		p.tap(".edit")

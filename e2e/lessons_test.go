@@ -42,6 +42,27 @@ func TestUnnamedLessonsThatCrossGetNamesOfTheirOwn(t *testing.T) {
 	}
 }
 
+func TestUnnamedThingsOfTwoBrainsStayApart(t *testing.T) {
+	w := dial(t, startRobot(t, "run", "--camera", "sim").as(protocol.Owner), "robot")
+	w.teach("owl", "thing 1")
+	owl := w.download()
+	w.must("forget", `{"label":"thing 1"}`)
+	w.teach("kite", "thing 1")
+
+	for range 2 { // The second time, it knows the owl again by its photo.
+		require.NoError(t, w.upload("merge", owl))
+		w.knows("thing 1", "thing 2")
+		w.teach("kite", "thing 1")
+	}
+	w.must("forget", `{"label":"thing 2"}`)
+
+	require.NoError(t, w.upload("replace", owl))
+	require.Equal(t, [][]string{{"thing 2"}, {"thing 2"}, {"thing 2"}}, w.setAside(), "the kite makes way for the owl")
+	w.must("forget", `{"label":"thing 1"}`)
+	w.must("restore", "")
+	eventually(t, "the kite", func() bool { s := w.next(); return s.Label == "thing 2" && s.Box.Overlap(truth("kite", s)) > 0.5 })
+}
+
 func TestALateRenewalDoesNotNameTheNextThing(t *testing.T) {
 	for _, renewal := range []string{`{"say":"keep-learning","label":"fish","renew":true}`, `{"say":"keep-learning","label":"fish"}`} {
 		r := startRobot(t, "run", "--camera", "sim", "--brain", filepath.Join(t.TempDir(), "brain"))
@@ -72,7 +93,8 @@ func TestOrdersOutlastAPowerCut(t *testing.T) {
 		}
 		r = startRobot(t, "run", "--camera", "sim", "--head", "sim", "--brain", file)
 		w = dial(t, r.as(protocol.Owner), "robot")
-		w.next()
+		w.must("health", "")
+		w.until("its state", func(*protocol.State) bool { return true })
 	}
 	onDisk := func(words string) {
 		eventually(t, words, func() bool { data, _ := os.ReadFile(file + ".orders"); return strings.Contains(string(data), words) })
@@ -97,6 +119,11 @@ func TestOrdersOutlastAPowerCut(t *testing.T) {
 	boot()
 	require.Equal(t, "held", w.state.Load().Head)
 	eventually(t, "the pose", func() bool { return w.next().Pose.Minus(scene.Pose{Pan: -20, Tilt: 5}).Length() < slack })
+	w.must("set", `{"paused":true}`)
+	onDisk("paused")
+
+	boot()
+	require.True(t, w.state.Load().Paused)
 }
 
 func TestADeadCameraNamesNothingAndTeachesNothing(t *testing.T) {

@@ -42,6 +42,17 @@ func TestPairingLasts(t *testing.T) {
 	reopen("", "owner")
 	require.Empty(t, p.MustEval(`() => document.cookie`).Str())
 
+	t.Run("beside another robot with the same id and host", func(t *testing.T) {
+		other := startRobot(t, "run", "--camera", "sim")
+		p.MustNavigate(other.page + "#" + other.secret(protocol.Viewer))
+		p.shows("#role", "viewer")
+		p.tap("#role")
+		p.tap("#unpair")
+		p.shows("#welcome", "needs a paired link")
+	})
+	reopen("", "owner")
+	require.Equal(t, "/wwn-pairing", p.Browser().MustGetCookies()[0].Path)
+
 	p.tap("#role")
 	p.shows("#paired", "paired as the owner")
 	p.photograph("paired")
@@ -53,14 +64,14 @@ func TestPairingLasts(t *testing.T) {
 	isKept(r.secret(protocol.Viewer))
 }
 
-func TestBrainFilesNeedTheOwnersCookieAndThePagesOwnOrigin(t *testing.T) {
+func TestBrainFilesNeedTheOwnersSecretAndThePagesOwnOrigin(t *testing.T) {
 	r := startRobot(t, "run", "--camera", "sim")
 	dial(t, r.as(protocol.Viewer), "robot").next()
 	status := func(verb string, role protocol.Role, origin string) int {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, r.page+"live/"+verb, strings.NewReader("a letter"))
 		require.NoError(t, err)
 		request.Header.Set("Origin", origin)
-		request.AddCookie(&http.Cookie{Name: "wwn.robot", Value: r.secret(role)})
+		request.Header.Set("Authorization", "Bearer "+r.secret(role))
 		response, err := http.DefaultClient.Do(request)
 		require.NoError(t, err)
 		defer response.Body.Close()

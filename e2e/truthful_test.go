@@ -119,7 +119,11 @@ func TestLearningAndFollowingAreShownOnlyWhileTheyLast(t *testing.T) {
 	w.must("set", `{"learning":"nothing"}`)
 	p.shows("#outcome", "It has stopped learning “fish”")
 	p.Touch.MustEnd()
-	w.must("set", `{"learning":"everything"}`)
+	w.must("set", `{"learning":"everything","paused":true}`)
+	p.hold("#keep")
+	p.shows("#outcome", "It is not learning “fish”: the robot is paused")
+	p.Touch.MustEnd()
+	w.must("set", `{"paused":false}`)
 
 	p.shows("#follow[aria-pressed=true]", "")
 	w.must("head", `{"do":"stop"}`)

@@ -46,6 +46,14 @@ type page struct {
 	jpeg func() []byte
 }
 
+// photo returns the page's photo, waiting for its picture if need be.
+func (p page) photo() Photo {
+	if p.jpeg != nil {
+		p.JPEG = p.jpeg()
+	}
+	return p.Photo
+}
+
 // Add keeps a view that has just been taught, unless it adds little.
 func (a *Album) Add(f *scene.Frame, label string, box scene.Box, novel bool) {
 	if last, ok := a.last[label]; ok && !novel && (f.Taken-last).Abs() < photoInterval {
@@ -123,9 +131,7 @@ func encodeJPEG(picture image.Image) []byte {
 func (a *Album) Photos() []Photo {
 	photos := make([]Photo, len(a.pages))
 	for i, p := range a.pages {
-		if photos[i] = p.Photo; p.jpeg != nil {
-			photos[i].JPEG = p.jpeg()
-		}
+		photos[i] = p.photo()
 	}
 	return photos
 }

@@ -16,6 +16,7 @@ const (
 	keyNetwork  = "network"
 	keyAlbum    = "album"
 	keySetAside = "set_aside"
+	keyDropped  = "dropped"
 	keyMark     = "mark"
 	// keyPrevious holds a whole second body, in a file from when only one brain could be set aside.
 	keyPrevious = "previous"
@@ -47,6 +48,9 @@ func (s Snapshot) encode() (Sealed, error) {
 	further := map[string]any{}
 	if len(s.setAside.Brains) > 0 {
 		further[keySetAside] = s.setAside.Brains
+	}
+	if len(s.setAside.dropped) > 0 {
+		further[keyDropped] = s.setAside.dropped
 	}
 	if s.mark != (Mark{}) {
 		further[keyMark] = s.mark

@@ -66,7 +66,11 @@ func readOne(path string, s brain.Settings) (o opened, err error) {
 		if c.fields[keyPrevious] != nil {
 			o.withPrevious = path
 		}
-		return damaged(errors.Join(cborstream.DecodeAll(c.fields[keySetAside], &o.SetAside.Brains), cborstream.Decode(c.fields[keyMark], &o.Resumed)))
+		return damaged(errors.Join(
+			cborstream.DecodeAll(c.fields[keySetAside], &o.SetAside.Brains),
+			cborstream.DecodeAll(c.fields[keyDropped], &o.SetAside.dropped),
+			cborstream.Decode(c.fields[keyMark], &o.Resumed),
+		))
 	})
 	return o, err
 }
@@ -133,7 +137,7 @@ func open(disk atomicfile.Disk, path string, s brain.Settings) (*File, *Memory, 
 	m := o.Memory
 	f.withPrevious = o.withPrevious
 	_ = f.shelvePrevious() // Each save tries again, and reports a failure.
-	m.SetAside = f.shelf.takeStock(m.SetAside.Brains)
+	m.SetAside = f.shelf.takeStock(m.SetAside)
 	f.labels = m.Snapshot().allLabels()
 	switch {
 	case !exists(path) && !exists(atomicfile.Draft(path)) && disk.Rename(backup(path), path+".deleted") == nil:
@@ -187,6 +191,8 @@ func (f *File) Close() error { return f.lock.Close() }
 // Save replaces the file, tidies the shelf, and returns the file's size.
 // Whenever the power fails, Read finds the old memory or the new one.
 func (f *File) Save(s Snapshot) (int64, error) {
+	isDeleted := func(file string) bool { return !exists(f.shelf.path(file)) }
+	s.setAside.dropped = slices.DeleteFunc(slices.Clone(s.setAside.dropped), isDeleted)
 	content, err := s.encode()
 	if err == nil {
 		err = f.replace(content)
@@ -197,8 +203,7 @@ func (f *File) Save(s Snapshot) (int64, error) {
 	// The backup must not keep the pictures of what is forgotten, nor list a brain that is about to be deleted.
 	labels := s.allLabels()
 	hasForgotten := slices.ContainsFunc(f.labels, func(l string) bool { return !slices.Contains(labels, l) })
-	willDelete := slices.ContainsFunc(s.setAside.dropped, func(file string) bool { return exists(f.shelf.path(file)) })
-	if hasForgotten || willDelete {
+	if hasForgotten || len(s.setAside.dropped) > 0 {
 		if err := atomicfile.Replace(f.disk, backup(f.path), content, ""); err != nil {
 			return 0, fmt.Errorf("what was forgotten could not be erased from %s: %w", backup(f.path), err)
 		}

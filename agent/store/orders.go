@@ -16,6 +16,7 @@ import (
 type Orders struct {
 	Goal         string     `json:"goal,omitzero"`
 	NotFollowing bool       `json:"not_following,omitzero"`
+	Paused       bool       `json:"paused,omitzero"`
 	Held         bool       `json:"held,omitzero"` // The owner holds the head at Pose.
 	Pose         scene.Pose `json:"pose,omitzero"`
 }

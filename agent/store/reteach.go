@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -57,6 +58,8 @@ func (m *Memory) Merge(other Contents) error {
 	if err != nil {
 		return err
 	}
+	names := m.namesForMerging(album, other.Labels())
+	album = album.relabelled(names)
 	taught, refused := map[string]bool{}, map[string]error{}
 	for i, photo := range album.Photos() {
 		f, err := photo.frame()
@@ -74,7 +77,7 @@ func (m *Memory) Merge(other Contents) error {
 		}
 	}
 	for _, label := range other.Labels() {
-		if !taught[label] {
+		if label = cmp.Or(names[label], label); !taught[label] {
 			return errors.Join(fmt.Errorf("%q could not be taught from that brain's album", label), refused[label])
 		}
 	}

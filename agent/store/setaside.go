@@ -20,13 +20,15 @@ type SetAside struct {
 type Name struct {
 	Saved string `cbor:"saved"`
 	Now   string `cbor:"now"`
+	// Origin is the checksum of its first photo.
+	Origin uint32 `cbor:"origin"`
 }
 
 // shelved returns the entry for a file that knows the given labels.
-func shelved(file string, labels []string) SetAside {
+func shelved(file string, labels []string, album Album) SetAside {
 	a := SetAside{File: file}
 	for _, label := range labels {
-		a.Names = append(a.Names, Name{label, label})
+		a.Names = append(a.Names, Name{label, label, album.origin(label)})
 	}
 	return a
 }
@@ -79,15 +81,15 @@ func (l SetAsideList) Find(id *int64) (SetAside, error) {
 
 // With returns the list with a brain as its newest, and without the oldest if that makes too many.
 func (l SetAsideList) With(a SetAside) SetAsideList {
-	l = l.adding(a)
+	l = l.Adding(a)
 	for len(l.Brains) > MostSetAside {
 		l = l.Without(l.Brains[MostSetAside])
 	}
 	return l
 }
 
-// adding returns the list with a brain as its newest, under an id of its own.
-func (l SetAsideList) adding(a SetAside) SetAsideList {
+// Adding returns the list with a brain as its newest, under an id of its own, however long that makes it.
+func (l SetAsideList) Adding(a SetAside) SetAsideList {
 	l.lastID++
 	a.ID = l.lastID
 	l.Brains = slices.Concat([]SetAside{a}, l.Brains)

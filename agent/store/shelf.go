@@ -52,7 +52,7 @@ func (sh *Shelf) write(file string, content Sealed) error {
 
 // Put writes a brain to the shelf, and returns the entry by which to list it, and the size of its file.
 func (sh *Shelf) Put(s Snapshot) (SetAside, int64, error) {
-	a := shelved(rand.Text()[:10]+shelvedSuffix, s.Labels())
+	a := shelved(rand.Text()[:10]+shelvedSuffix, s.Labels(), s.album)
 	content, err := s.Export()
 	if err == nil {
 		err = sh.write(a.File, content)
@@ -119,25 +119,33 @@ func (sh *Shelf) skim(file string, use func(Contents) error) error {
 	})
 }
 
+// ErrUntidy means that a save is complete, apart from deleting or erasing what is no longer wanted on the shelf.
+var ErrUntidy = errors.New("the set-aside brains could not be tidied")
+
 // Tidy deletes the files that have left a snapshot's list, and erases what has been forgotten from the rest.
 // The snapshot must have been saved, if it is to be.
 func (sh *Shelf) Tidy(s Snapshot) error {
+	var failures []error
 	for _, file := range s.setAside.dropped {
 		err := sh.disk.Remove(sh.path(file))
 		if err == nil {
 			err = sh.disk.Sync(sh.folder)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("a brain that is no longer set aside could not be deleted: %w", err)
+			failures = append(failures, err)
 		}
 	}
 	for _, a := range s.setAside.Brains {
 		if count, known := sh.nameCounts.Load(a.File); known && count.(int) > len(a.Names) {
 			if err := sh.erase(a); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return fmt.Errorf("what was forgotten could not be erased from %s: %w", sh.path(a.File), err)
+				failures = append(failures, fmt.Errorf("%s still holds what was forgotten, since %w", sh.path(a.File), err))
+				continue
 			}
 			sh.nameCounts.Store(a.File, len(a.Names))
 		}
+	}
+	if len(failures) > 0 {
+		return fmt.Errorf("%w: %w", ErrUntidy, errors.Join(failures...))
 	}
 	return nil
 }
@@ -169,7 +177,7 @@ func (sh *Shelf) erase(a SetAside) error {
 
 // takeStock returns a saved list as the folder bears it out: without the brains whose files
 // have gone, and with any file that it does not name. It clears away what a crash has left.
-func (sh *Shelf) takeStock(saved []SetAside) (list SetAsideList) {
+func (sh *Shelf) takeStock(saved SetAsideList) (list SetAsideList) {
 	entries, _ := os.ReadDir(sh.folder) // Without a folder there are no files.
 	var files []string
 	written := map[string]time.Time{}
@@ -177,13 +185,13 @@ func (sh *Shelf) takeStock(saved []SetAside) (list SetAsideList) {
 		name := entry.Name()
 		isUpload, _ := filepath.Match(uploadPattern, name)
 		isDraft, _ := filepath.Match(atomicfile.Draft("*"+shelvedSuffix), name)
-		if isUpload || isDraft {
+		if isUpload || isDraft || slices.Contains(saved.dropped, name) {
 			_ = sh.disk.Remove(sh.path(name)) // It is tried again at the next start.
 		} else if info, err := entry.Info(); err == nil && filepath.Ext(name) == shelvedSuffix {
 			files, written[name] = append(files, name), info.ModTime()
 		}
 	}
-	for _, a := range saved {
+	for _, a := range saved.Brains {
 		list.lastID = max(list.lastID, a.ID)
 		if slices.Contains(files, a.File) {
 			list.Brains = append(list.Brains, a)
@@ -196,7 +204,8 @@ func (sh *Shelf) takeStock(saved []SetAside) (list SetAsideList) {
 			sh.nameCounts.Store(file, len(c.Labels()))
 			isListed := slices.ContainsFunc(list.Brains, func(a SetAside) bool { return a.File == file })
 			if !isListed && len(c.Labels()) > 0 {
-				list = list.adding(shelved(file, c.Labels()))
+				album, _ := c.Album() // A damaged one is reported when the brain is brought back.
+				list = list.Adding(shelved(file, c.Labels(), album))
 			}
 			return nil
 		})

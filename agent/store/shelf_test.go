@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -33,7 +34,7 @@ func anyFileHas(t *testing.T, folder string, data []byte) (found bool) {
 
 func TestARenameThatASetAsideBrainCannotFollowIsRefused(t *testing.T) {
 	s := knowing(t, 1).Snapshot()
-	s.setAside = s.setAside.With(shelved("file", []string{"owl 0", "owl 1"}))
+	s.setAside = s.setAside.With(shelved("file", []string{"owl 0", "owl 1"}, Album{}))
 	require.ErrorContains(t, errOf(s.Renamed("owl 0", "owl 1")), "set aside has both")
 }
 
@@ -96,6 +97,25 @@ func TestAPowerCutAtEveryStepOfASwapLosesNeitherBrain(t *testing.T) {
 		}
 	}
 	t.Logf("%d states of the disk", cases)
+}
+
+func TestABrainThatWasDroppedStaysGoneThroughAPowerCut(t *testing.T) {
+	path := savedTwice(t)
+	file, old, err := Open(path, brain.Defaults())
+	require.NoError(t, err)
+	s, err := setAside(file, old, taught(t, 1))
+	require.NoError(t, err)
+	save(t, file, s)
+	shelved := file.shelf.path(s.setAside.Brains[0].File)
+	content := contentOf(t, shelved)
+	s.setAside = s.setAside.Without(s.setAside.Brains[0])
+	save(t, file, s)
+	require.NoError(t, errors.Join(file.Close(), os.WriteFile(shelved, content, 0o600))) // The deletion had not reached the disk.
+
+	file, m, err := Open(path, brain.Defaults())
+	require.NoError(t, errors.Join(err, file.Close()))
+	require.Empty(t, m.SetAside.Brains)
+	require.NoFileExists(t, shelved)
 }
 
 func TestALargeFileThatIsNoBrainIsRefusedFromItsHeader(t *testing.T) {

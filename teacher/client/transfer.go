@@ -29,7 +29,9 @@ func (c *Client) Upload(ctx context.Context, verb string, file io.Reader, size i
 			return r, fmt.Errorf("the file could not be read to its end: %w", err)
 		}
 		sent, err := c.Send(ctx, protocol.Message{Verb: verb, Part: part})
-		if err != nil {
+		if err != nil && part.Offset > 0 && ctx.Err() == nil {
+			return r, errors.New("the broker hung up during the upload: check that it takes packets of 64 KiB")
+		} else if err != nil {
 			return r, err
 		}
 		if !part.IsLast() {

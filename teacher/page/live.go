@@ -27,8 +27,8 @@ const (
 
 // hello is a browser's first message.
 type hello struct {
-	Secret string      `json:"secret"` // that of the link that opened the page, if it had one
-	Robot  protocol.ID `json:"robot"`  // on a server that lists robots
+	Secret string      `json:"secret"`
+	Robot  protocol.ID `json:"robot"` // on a server that lists robots
 }
 
 // question is a request from a browser. With no verb, it says that a preview has arrived.
@@ -57,8 +57,7 @@ func (s *Server) live(w http.ResponseWriter, r *http.Request) {
 	if wsjson.Read(ctx, socket, &h) != nil {
 		return
 	}
-	secret := s.secretOf(r, h.Secret)
-	role, id := s.Gate(secret), cmp.Or(s.ID, h.Robot)
+	role, id := s.Gate(h.Secret), cmp.Or(s.ID, h.Robot)
 	if role == protocol.Nobody {
 		_ = socket.Close(statusUnpaired, "")
 		return
@@ -72,7 +71,7 @@ func (s *Server) live(w http.ResponseWriter, r *http.Request) {
 		id = ""
 	}
 	v := newViewer(socket, news{ID: id, Role: role}, s.ID == "")
-	v.admitted = func() bool { return s.Gate(secret) == role }
+	v.admitted = func() bool { return s.Gate(h.Secret) == role }
 	if v.robot, err = client.Dial(s.Broker, id, v.handlers()); err != nil {
 		return
 	}

@@ -34,15 +34,15 @@ type Server struct {
 	seats chan struct{}
 }
 
-// Handler returns the server's handler. The files hold nothing private; all else is under /live, and needs a secret.
+// Handler returns the server's handler. The files hold nothing private; all else needs a secret.
 func (s *Server) Handler() http.Handler {
 	s.seats = make(chan struct{}, mostViewers)
 	files, _ := fs.Sub(static, "static") // fails only on a malformed name
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(files))
 	routes.HandleFunc("GET /live", s.live)
-	routes.HandleFunc("POST /live/pairing", s.pair)
-	routes.HandleFunc("DELETE /live/pairing", s.unpair)
+	routes.HandleFunc("POST /wwn-pairing/secret", s.pair)
+	routes.HandleFunc("DELETE /wwn-pairing/secret", unpair)
 	routes.HandleFunc("POST /live/download", s.transfer(protocol.VerbDownload, download))
 	routes.HandleFunc("POST /live/replace", s.transfer(protocol.VerbReplace, upload(protocol.VerbReplace)))
 	routes.HandleFunc("POST /live/merge", s.transfer(protocol.VerbMerge, upload(protocol.VerbMerge)))

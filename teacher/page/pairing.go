@@ -2,6 +2,7 @@ package page
 
 import (
 	"encoding/json/v2"
+	"io"
 	"net/http"
 	"net/url"
 
@@ -9,53 +10,46 @@ import (
 )
 
 // A browser keeps its secret in a cookie that the server sets, since Safari erases what a script stores after a week.
-// The cookie has no path, so browsers send it only to what is under /live.
+// All the ports of a machine share their cookies, so this one is sent only to a path that no other server is likely to have.
 
 // pairingLasts is the longest that browsers keep a cookie, in seconds. It counts from the last visit.
 const pairingLasts = 400 * 24 * 60 * 60
 
-// cookie returns the pairing cookie. Its name has the robot's id, since all the ports of a machine share their cookies.
-func (s *Server) cookie(secret string, seconds int) *http.Cookie {
-	return &http.Cookie{ //nolint:gosec // The page is served without TLS, where a browser would refuse a Secure cookie.
-		Name: "wwn." + string(s.ID), Value: url.QueryEscape(secret), MaxAge: seconds,
-		HttpOnly: true, SameSite: http.SameSiteStrictMode,
-	}
+// cookieFor returns the pairing cookie. It has no path of its own, so it takes the folder of the request's.
+func cookieFor(r *http.Request, secret string, seconds int) *http.Cookie {
+	port := (&url.URL{Host: r.Host}).Port()
+	return &http.Cookie{Name: "wwn." + port, Value: url.QueryEscape(secret), MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteStrictMode}
 }
 
-// secretOf returns the secret by which a browser acts: the one that it offers, unless it keeps one that allows more.
-// A wrong offer stands, so that its owner hears that it is wrong.
-func (s *Server) secretOf(r *http.Request, offered string) string {
-	cookie, err := r.Cookie(s.cookie("", 0).Name)
-	if err != nil {
-		return offered
-	}
-	kept, _ := url.QueryUnescape(cookie.Value) // A malformed one is no secret.
-	if role := s.Gate(offered); offered != "" && (role == protocol.Nobody || role > s.Gate(kept)) {
-		return offered
-	}
-	return kept
-}
-
-// pair has a browser keep its secret, if that is a good one.
+// pair answers with the secret by which a browser is to act, and has it keep that: the one that it offers,
+// unless it keeps one that allows more. A wrong offer is refused, so that its owner hears of it.
 func (s *Server) pair(w http.ResponseWriter, r *http.Request) {
-	var h hello
-	if json.UnmarshalRead(http.MaxBytesReader(w, r.Body, protocol.LargestMessage), &h) != nil {
+	var offer hello
+	if json.UnmarshalRead(http.MaxBytesReader(w, r.Body, protocol.LargestMessage), &offer) != nil {
 		http.Error(w, `the body must be {"secret": "..."}`, http.StatusBadRequest)
 		return
 	}
-	secret := s.secretOf(r, h.Secret)
+	var secret string
+	if cookie, err := r.Cookie(cookieFor(r, "", 0).Name); err == nil {
+		secret, _ = url.QueryUnescape(cookie.Value) // A malformed one is no secret.
+	}
+	if role := s.Gate(offer.Secret); offer.Secret != "" && (role == protocol.Nobody || role > s.Gate(secret)) {
+		secret = offer.Secret
+	}
 	if s.Gate(secret) == protocol.Nobody {
 		http.Error(w, "that secret is mistyped or has been renewed", http.StatusForbidden)
 		return
 	}
 	if secret != "" {
-		http.SetCookie(w, s.cookie(secret, pairingLasts))
+		http.SetCookie(w, cookieFor(r, secret, pairingLasts))
 	}
-	w.WriteHeader(http.StatusNoContent)
+	w.Header().Set("Content-Type", "text/plain")
+	w.Header().Set("Cache-Control", "no-store")
+	_, _ = io.WriteString(w, secret) // It fails only if the browser has gone.
 }
 
 // unpair has a browser forget its secret.
-func (s *Server) unpair(w http.ResponseWriter, _ *http.Request) {
-	http.SetCookie(w, s.cookie("", -1))
+func unpair(w http.ResponseWriter, r *http.Request) {
+	http.SetCookie(w, cookieFor(r, "", -1))
 	w.WriteHeader(http.StatusNoContent)
 }

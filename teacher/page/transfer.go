@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"wwn/teacher/client"
 	"wwn/teacher/protocol"
@@ -18,7 +19,8 @@ type mover func(w http.ResponseWriter, r *http.Request, robot *client.Client) *p
 // transfer returns the handler for a verb that moves a brain file. The file is passed on part by part, and never held whole.
 func (s *Server) transfer(verb string, move mover) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if err := checkRole(s.Gate(s.secretOf(r, "")), verb); err != nil {
+		secret := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+		if err := checkRole(s.Gate(secret), verb); err != nil {
 			reply(w, http.StatusForbidden, outcome(protocol.Response{}, err))
 			return
 		}

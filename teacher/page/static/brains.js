@@ -1,13 +1,14 @@
 // The owner's controls for the brain as a whole: its file, and the brains that are set aside.
 
 import { button, few, find, make, part, thumbnail } from "./dom.js";
-import { agrees, attempt, ignore, show } from "./messages.js";
+import { agrees, attempt, ignore, show, tell } from "./messages.js";
 
 /** @import {Robot} from "./robot.js" */
 /** @import {Answer, SetAside, State} from "./types.js" */
 
 /** How many of a brain's names are spelled out. */
 const MOST_NAMES = 8;
+const NEWS_WITHIN_MS = 200;
 
 export class BrainsPanel {
   /** @type {State | undefined} */
@@ -73,9 +74,23 @@ export class BrainsPanel {
     }
   }
 
-  /** Returns a sentence on what becomes of the present brain. One that knows nothing is not kept. */
-  #wayBack() {
-    return this.#state?.labels.length ? " The brain before is set aside, and can be brought back." : "";
+  /**
+   * Sends a request that changes the brain, and says how it ended.
+   * @param {string} done what to say afterwards
+   * @param {() => Promise<Answer>} send
+   */
+  async #send(done, send) {
+    const before = this.#state?.set_aside.map(({ id }) => id) ?? [];
+    show("Changing the brain…");
+    if (await attempt(send())) {
+      tell(done);
+      // An upload's answer does not come by the socket, so it may be ahead of the news.
+      await new Promise((resolve) => setTimeout(resolve, NEWS_WITHIN_MS));
+      const isSetAside = this.#state?.set_aside.some(({ id }) => !before.includes(id));
+      if (isSetAside && part("outcome").textContent === done) {
+        tell(`${done} The brain before is set aside, and can be brought back.`);
+      }
+    }
   }
 
   /**
@@ -93,14 +108,12 @@ export class BrainsPanel {
         return;
       }
     }
-    show("Changing the brain…");
-    await attempt(send(), done + this.#wayBack());
+    await this.#send(done, send);
   }
 
   /** @param {SetAside} brain */
   #restore({ id }) {
-    show("Changing the brain…");
-    attempt(this.#robot.ask("restore", { id }, "bringing a brain back"), `That brain is back.${this.#wayBack()}`);
+    this.#send("That brain is back.", () => this.#robot.ask("restore", { id }, "bringing a brain back"));
   }
 
   /**

@@ -1,7 +1,7 @@
 // A card for each known thing.
 
 import { button, find, make, part, thumbnail } from "./dom.js";
-import { agrees, attempt, ignore } from "./messages.js";
+import { agrees, attempt, ignore, tell } from "./messages.js";
 
 /** @import {Robot} from "./robot.js" */
 /** @import {Picture, State} from "./types.js" */
@@ -123,7 +123,7 @@ export class Cards {
       dialog.close();
       const to = name.value.trim();
       if (to !== label) {
-        attempt(this.#robot.ask("rename", { label, to }, `renaming “${label}”`), `Renamed to “${to}”.`);
+        this.#rename(label, to);
       }
     };
     button("forget").onclick = () => {
@@ -133,9 +133,22 @@ export class Cards {
     dialog.showModal();
   }
 
+  /** Returns how many set-aside brains know a name. @param {string} label */
+  #countSetAside(label) {
+    return this.#state?.set_aside.filter(({ labels }) => labels.includes(label)).length ?? 0;
+  }
+
+  /** @param {string} label @param {string} to */
+  async #rename(label, to) {
+    const before = this.#countSetAside(label);
+    if (await attempt(this.#robot.ask("rename", { label, to }, `renaming “${label}”`))) {
+      tell(`Renamed to “${to}”${this.#countSetAside(label) < before ? ", also in the set-aside brains" : ""}.`);
+    }
+  }
+
   /** @param {string} label */
   async #forget(label) {
-    const count = this.#state?.set_aside.filter(({ labels }) => labels.includes(label)).length ?? 0;
+    const count = this.#countSetAside(label);
     const brains = count === 1 ? "the set-aside brain that knows it" : `the ${count} set-aside brains that know it`;
     const where = count > 0 ? `this brain, and from ${brains}` : "this brain. No set-aside brain knows it";
     const question = `Forget “${label}”? It and its pictures are erased from ${where}. This cannot be undone.`;

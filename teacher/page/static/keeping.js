@@ -61,8 +61,9 @@ export class Keeping {
       try {
         await this.#robot.ask("lesson", { say: "keep-learning", label, boot, ...which }, `teaching “${label}”`);
         if (hold === this.#hold) {
+          const isInSight = this.#stage.caption?.label === label;
           hold.hasBegun = true;
-          show(`Learning “${label}”: turn it slowly.`);
+          show(isInSight ? `Learning “${label}”: turn it slowly.` : `It has lost sight of “${label}”: turn it back.`);
         }
       } catch (error) {
         if (hold === this.#hold) {

@@ -4,7 +4,7 @@ import { AttentionPanel } from "./attention.js";
 import { BrainsPanel } from "./brains.js";
 import { Cards } from "./cards.js";
 import { button, make, onChoice, part, press } from "./dom.js";
-import { attempt, ignore, tell } from "./messages.js";
+import { attempt, ignore, isShowingFailure, tell } from "./messages.js";
 import { OwnerPanel } from "./owner.js";
 import { Pairing } from "./pairing.js";
 import { Robot } from "./robot.js";
@@ -35,9 +35,8 @@ let robotsShown = "";
 
 guardAgainstDoubleTaps();
 const pairing = new Pairing();
-await pairing.migrate();
 const unsaved = new Unsaved();
-const robot = new Robot(pairing.offered, {
+const robot = new Robot(() => pairing.secret(), {
   news: showNews,
   lost: showLoss,
   preview(preview) {
@@ -85,7 +84,7 @@ button("follow").onclick = () =>
 function showHint() {
   const known = Boolean(state?.labels.length);
   const idle = `Drag a box round something to teach it.${known ? " Tap a card to look for it." : ""}`;
-  part("hint").textContent = teaching.naming ? `Type its name${known ? ", or tap its card" : ""}.` : idle;
+  part("hint").textContent = teaching.naming ? `Type its name, if you like${known ? ", or tap its card" : ""}.` : idle;
 }
 
 /** @param {Sight | undefined} newest */
@@ -160,12 +159,8 @@ function showNews(news) {
 function showState(newest) {
   const isBack = newest && newest.boot !== state?.boot;
   state = newest;
-  if (state && state.boot !== boot) {
-    if (boot) {
-      tell("The robot has restarted.");
-    }
-    boot = state.boot;
-  }
+  const hasRestarted = state !== null && boot !== "" && state.boot !== boot;
+  boot = state?.boot ?? boot;
   showSight(sight);
   teaching.show(state, role !== "viewer");
   showHint();
@@ -180,6 +175,9 @@ function showState(newest) {
     renew();
   }
   unsaved.show(state);
+  if (hasRestarted && part("lost").hidden && !isShowingFailure()) {
+    tell("The robot has restarted.");
+  }
   cards.show(state, role !== "viewer");
   owner.show(state);
   brains.show(state);

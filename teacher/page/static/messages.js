@@ -1,7 +1,7 @@
 // What the page says of a request: that it worked, why not, or that nobody knows. And the question before a loss.
 
 import { button, find, part } from "./dom.js";
-import { isCaused } from "./robot.js";
+import { Failure, isCaused } from "./robot.js";
 
 const NEWS_MS = 4000;
 const WRONG_MS = 10_000;
@@ -34,9 +34,18 @@ export function reason(error) {
 
 /** @param {unknown} error */
 export function tellFailure(error) {
-  const unknown = "The robot did not answer, so it may or may not have done that.";
-  tell(isCaused(error, "unanswered") ? unknown : `That did not work: ${reason(error)}.`, true);
+  if (error instanceof Failure && error.cause === "unanswered") {
+    // This does not fade, since the person has something to check.
+    show(
+      `The robot did not answer, so it may or may not have done ${error.what ? `this: ${error.what}` : "that"}.`,
+      true,
+    );
+  } else {
+    tell(`That did not work: ${reason(error)}.`, true);
+  }
 }
+
+export const isShowingFailure = () => part("outcome").classList.contains("wrong");
 
 /**
  * Waits for the robot's answer, and shows the reason if there is a failure.
@@ -47,7 +56,7 @@ export function tellFailure(error) {
 export async function attempt(asked, done) {
   try {
     const answer = await asked;
-    if (done || part("outcome").classList.contains("wrong")) {
+    if (done || isShowingFailure()) {
       tell(done ?? ""); // An earlier failure must not seem to be this request's.
     }
     return answer;

@@ -1,7 +1,7 @@
-// The secret that lets this browser in. The server keeps it in a cookie, which no script can read.
+// The secret that lets this browser in. The server keeps it in a cookie.
 
 import { button, find, part } from "./dom.js";
-import { ignore, tell } from "./messages.js";
+import { tell } from "./messages.js";
 
 /** @type {Record<string, string>} */
 const DUTIES = {
@@ -10,14 +10,22 @@ const DUTIES = {
   owner: "the owner, who also manages the head and the brain",
 };
 
-/** Has the server keep a secret, unless it keeps one that allows more. With none, the kept one lasts longer. */
-const keep = (/** @type {string} */ secret) =>
-  fetch("live/pairing", { method: "POST", body: JSON.stringify({ secret }) });
+const PATH = "wwn-pairing/secret";
+const PATIENCE_MS = 8000;
+
+/**
+ * Has the server keep a secret, unless it keeps one that allows more. Returns the one that it keeps, or null if it refuses.
+ * @param {string} secret
+ */
+async function offer(secret) {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const response = await fetch(PATH, { method: "POST", body: JSON.stringify({ secret }), signal });
+  return response.ok ? response.text() : null;
+}
 
 export class Pairing {
   /** The secret of the link that opened the page, or "". */
-  offered = location.hash.slice(1);
-  #isKept = false;
+  #offered = location.hash.slice(1);
   #isPaired = false;
 
   constructor() {
@@ -31,26 +39,21 @@ export class Pairing {
       event.preventDefault();
       this.#paste(find("secret", HTMLInputElement).value);
     };
-    button("unpair").onclick = () =>
-      fetch("live/pairing", { method: "DELETE" }).then(() => location.reload(), tellUnreachable);
+    button("unpair").onclick = () => fetch(PATH, { method: "DELETE" }).then(() => location.reload(), tellUnreachable);
   }
 
-  /** Moves the secret that an earlier release left in localStorage to the cookie. */
-  async migrate() {
-    const secret = localStorage.getItem("secret");
-    if (secret !== null) {
-      await keep(secret).then(() => localStorage.removeItem("secret"), ignore);
+  /** Returns the secret to connect with, or null if there is none. It rejects if the server cannot be reached. */
+  async secret() {
+    const stored = localStorage.getItem("secret"); // An earlier release kept it there.
+    if (stored !== null) {
+      await offer(stored);
+      localStorage.removeItem("secret");
     }
+    return offer(this.#offered);
   }
 
   /** @param {string | null} role null if the browser is not let in */
   show(role) {
-    if (role && !this.#isKept) {
-      this.#isKept = true;
-      keep(this.offered).catch(() => {
-        this.#isKept = false;
-      });
-    }
     if (!role || !this.#isPaired) {
       part("pairing").hidden = Boolean(role);
     }
@@ -64,11 +67,11 @@ export class Pairing {
 
   /** @param {string} text a link, or only its secret */
   async #paste(text) {
-    const response = await keep(text.slice(text.indexOf("#") + 1).trim()).catch(tellUnreachable);
-    if (response?.ok) {
-      location.reload();
-    } else if (response) {
-      tell("That secret is mistyped or has been renewed.", true);
+    try {
+      const kept = await offer(text.slice(text.indexOf("#") + 1).trim());
+      kept === null ? tell("That secret is mistyped or has been renewed.", true) : location.reload();
+    } catch {
+      tellUnreachable();
     }
   }
 }

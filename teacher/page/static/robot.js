@@ -23,9 +23,10 @@ const CLOSINGS = { 4001: "unpaired", 1013: "full", 1001: "stopped" };
 
 /** A request that did not end well. Its cause is "unanswered" if it may have been carried out all the same. */
 export class Failure extends Error {
-  /** @param {Answer} answer */
-  constructor({ error, cause }) {
+  /** @param {Answer} answer @param {string} [what] the request was to do to the brain, in words */
+  constructor({ error, cause }, what) {
     super(error);
+    this.what = what;
     this.cause = cause;
   }
 }
@@ -55,16 +56,17 @@ export class Robot {
   /** @type {Loss | undefined} */
   #loss;
   #decoding = false;
-  #secret;
+  #secret = "";
+  #findSecret;
   #listener;
 
   /**
-   * @param {string} secret of the link that opened the page, if it had one
+   * @param {() => Promise<string | null>} findSecret
    * @param {Listener} listener
    */
-  constructor(secret, listener) {
+  constructor(findSecret, listener) {
     sessionStorage.setItem("teacher", this.teacher);
-    this.#secret = secret;
+    this.#findSecret = findSecret;
     this.#listener = listener;
     this.#connect();
     setInterval(() => this.#checkSilence(), SILENCE_MS / 10);
@@ -113,13 +115,14 @@ export class Robot {
 
   /** @param {string} verb @param {Blob} [body] */
   #post(verb, body) {
-    return fetch(`live/${verb}?${new URLSearchParams({ robot: this.#id })}`, { method: "POST", body });
+    const headers = { Authorization: `Bearer ${this.#secret}` };
+    return fetch(`live/${verb}?${new URLSearchParams({ robot: this.#id })}`, { method: "POST", headers, body });
   }
 
   /** @param {Answer} answer @param {string} [what] */
   #accept(answer, what) {
     if (answer.error) {
-      throw new Failure(answer);
+      throw new Failure(answer, what);
     }
     if (answer.revision) {
       this.#listener.changed(what ?? `teaching “${answer.label}”`, answer.revision);
@@ -127,12 +130,23 @@ export class Robot {
     return answer;
   }
 
-  #connect() {
+  async #connect() {
+    try {
+      const secret = await this.#findSecret();
+      secret === null ? this.#drop("unpaired") : this.#open(secret);
+    } catch (error) {
+      this.#drop(error instanceof DOMException ? (this.#loss ?? "silent") : undefined); // That is a timeout.
+    }
+  }
+
+  /** @param {string} secret */
+  #open(secret) {
+    this.#secret = secret;
     const socket = new WebSocket(new URL("live", location.href.replace(/^http/, "ws")));
     this.#socket = socket;
     this.#heard = performance.now();
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => socket.send(JSON.stringify({ secret: this.#secret, robot: this.#id }));
+    socket.onopen = () => socket.send(JSON.stringify({ secret, robot: this.#id }));
     socket.onclose = ({ code }) => this.#drop(CLOSINGS[code]);
     socket.onmessage = ({ data }) => {
       this.#heard = performance.now();

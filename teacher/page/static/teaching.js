@@ -151,7 +151,7 @@ export class Teaching {
       show("Waiting for the robot's answer…");
       await new Promise((resolve) => setTimeout(resolve, RESEND_EVERY_MS));
     }
-    throw new Failure({ cause: "unanswered" });
+    throw new Failure({ cause: "unanswered" }, what ?? "teaching a new thing");
   }
 
   /** @param {string} label */
@@ -184,7 +184,8 @@ export class Teaching {
   #expire() {
     if (!this.#isSending) {
       this.#end();
-      tell("That picture is too old now. Draw the box again.", true);
+      const why = this.#state?.blind ? "The camera has stopped." : "That picture is too old now.";
+      tell(`${why} Draw the box again${this.#state?.blind ? " when it is back" : ""}.`, true);
     }
   }
 
