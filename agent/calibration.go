@@ -2,106 +2,127 @@ package agent
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
-	"image"
 
 	"wwn/agent/calibrate"
 	"wwn/agent/gaze"
 	"wwn/scene"
-	"wwn/sensors"
-	"wwn/teacher/link"
 	"wwn/teacher/protocol"
 )
 
 // Calibrations says where a robot keeps what it measures of its camera and head.
 type Calibrations struct {
-	File string // empty keeps nothing
+	// File is the calibration's file. With none, nothing is kept.
+	File string
 	// Of describes the settings that would make a calibration wrong if they changed.
 	Of string
 }
 
-// eyes is the camera that frames are coming from.
-type eyes struct {
-	source sensors.Source
-	size   image.Point
+// calibration is one that is under way. The head swings and frames are gathered, then the result is solved, and then it is saved.
+type calibration struct {
+	call       *protocol.Call // This is nil once the result is being saved.
+	run        *calibrate.Run
+	isMeasured bool
+	isSolving  bool
 }
 
-func (r *Robot) calibrationOf() string {
-	return fmt.Sprintf("%s; %s at %d x %d", r.Calibrations.Of, r.eyes.source, r.eyes.size.X, r.eyes.size.Y)
+// step gathers a frame, and moves the head for the next.
+func (c *calibration) step(f *scene.Frame, g *gaze.Gaze) (err error) {
+	if c.isMeasured {
+		return g.Stay()
+	}
+	c.isMeasured, err = c.run.Step(f, g.Now(), g.Point)
+	return err
 }
 
-// recognise takes up the calibration of a frame's camera, if that has changed. Real servos do not follow without one.
-func (r *Robot) recognise(f *scene.Frame) {
-	now, a := eyes{r.Camera.Source(), f.Rect.Size()}, r.Agent
-	if now == r.eyes {
+// describeRig returns all that a calibration depends on, in words.
+func (e *Engine) describeRig() string {
+	return fmt.Sprintf("%s; %s at %d x %d", e.options.Calibrations.Of, e.camera.name, e.camera.size.X, e.camera.size.Y)
+}
+
+// loadCalibration takes up the saved calibration of a camera that has just begun. Real servos do not follow without one.
+func (e *Engine) loadCalibration() {
+	head, file := e.steering.gaze.Head(), e.options.Calibrations.File
+	if !head.Moves() || file == "" {
 		return
 	}
-	if r.eyes = now; !r.Head.Moves() || r.Calibrations.File == "" {
-		return
-	}
-	c, err := calibrate.Load(r.Calibrations.File, r.calibrationOf())
-	a.gaze.Calibrate(c)
-	if a.unsure = err != nil && r.Head.Settings().Kind.IsReal(); !a.unsure {
+	saved, err := calibrate.Load(file, e.describeRig())
+	if !head.Settings().Kind.IsReal() {
 		err = nil
 	}
-	r.report("calibration", err)
+	e.steering.gaze.Calibrate(saved)
+	e.steering.isUncalibrated = err != nil
+	e.report("calibration", err)
 }
 
-// calibrate starts a calibration, which answers the message when it ends.
-func (r *Robot) calibrate(m link.Message) {
-	err := r.cameraWorks()
-	if err == nil {
-		err = r.Agent.Calibrate()
+// Calibrate implements [protocol.Handler]. It responds when the calibration ends.
+func (h handler) Calibrate(c *protocol.Call) error {
+	if err := h.checkHead(); err != nil {
+		return err
 	}
-	if err != nil {
-		r.respond(m, protocol.Response{}, err)
-		return
+	if h.calibration != nil {
+		return errors.New("it is being calibrated already")
 	}
-	r.calibrator = &m
-	r.announce()
+	h.calibration = &calibration{call: c, run: calibrate.Begin(h.steering.gaze.Head())}
+	h.announce()
+	return protocol.ErrPending
 }
 
-// solve has the other goroutine work out a calibration whose run is over.
-func (r *Robot) solve() {
-	run, asked := r.Agent.Measured(), r.calibrator
-	if run == nil || r.solving == run || len(r.chores) == mostChores {
+// continueCalibration ends a calibration whose head has failed, and solves one whose frames are all there.
+func (e *Engine) continueCalibration(headErr error) {
+	e.breakOffCalibration(headErr)
+	c := e.calibration
+	if c == nil || !c.isMeasured || c.isSolving {
 		return
 	}
-	r.solving = run
-	file, of := r.Calibrations.File, r.calibrationOf()
-	r.chores <- func() {
-		c, err := run.Solve()
-		r.finished <- func() {
-			if r.solving = nil; r.calibrator != asked { // it was broken off meanwhile
-				return
-			}
-			if err == nil && file != "" {
-				if err = calibrate.Save(file, of, c); err != nil {
-					err = fmt.Errorf("it was measured, but could not be saved: %w", err)
-				}
-			}
-			r.endCalibration(c, err)
+	c.isSolving = true
+	var result gaze.Calibration
+	var err error
+	e.jobs.inTurn(func() { result, err = c.run.Solve() }, func() {
+		switch {
+		case e.calibration != c: // It has been broken off meanwhile.
+		case err != nil:
+			e.breakOffCalibration(err)
+		default:
+			e.adoptCalibration(c.call, result)
+		}
+	})
+}
+
+// adoptCalibration saves a result, and then gives the head back with it. It can no longer be broken off, or the file and the head would differ.
+func (e *Engine) adoptCalibration(call *protocol.Call, result gaze.Calibration) {
+	file, rig := e.options.Calibrations.File, e.describeRig()
+	e.calibration.call = nil
+	e.steering.heldAt = nil
+	var err error
+	save := func() {
+		if file != "" {
+			err = calibrate.Save(file, rig, result)
 		}
 	}
+	e.jobs.start(save, func() {
+		e.calibration = nil
+		if err != nil {
+			e.respond(call, fmt.Errorf("it was measured, but could not be saved: %w", err))
+			return
+		}
+		e.steering.gaze.Calibrate(result)
+		e.steering.isUncalibrated = false
+		e.report("calibration", nil)
+		call.Result.Report = calibrate.Report(result)
+		call.Result.Calibration, _ = json.Marshal(result) // Solve has checked its numbers.
+		e.respond(call, nil)
+	})
 }
 
-// breakOff ends a calibration, if one is under way and there is a reason.
-func (r *Robot) breakOff(why error) {
-	if why != nil && r.calibrator != nil {
-		r.endCalibration(gaze.Guess, why)
+// breakOffCalibration ends a calibration, if one is under way and there is a reason.
+func (e *Engine) breakOffCalibration(why error) {
+	if why == nil || e.calibration == nil || e.calibration.call == nil {
+		return
 	}
-}
-
-func (r *Robot) endCalibration(c gaze.Calibration, err error) {
-	m, response := *r.calibrator, r.calibrator.Answer(err)
-	if r.calibrator = nil; err != nil {
-		r.Agent.EndCalibration(nil)
-	} else {
-		r.Agent.EndCalibration(&c)
-		r.report("calibration", nil)
-		response.Report = calibrate.Report(c)
-		response.Calibration, _ = json.Marshal(c) // Solve has checked its numbers
-	}
-	r.announce()
-	r.Link.Respond(m, response)
+	call := e.calibration.call
+	e.calibration = nil
+	e.steering.gaze.Forget()
+	e.respond(call, why)
 }

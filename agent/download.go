@@ -1,49 +1,32 @@
 package agent
 
 import (
-	"context"
 	"errors"
-	"sync/atomic"
 
-	"wwn/teacher/link"
+	"wwn/teacher/protocol"
 )
 
-// mostDownloads is how many brain files may be going out at once.
-const mostDownloads = 4
+// mostSnapshotReaders is how many brain files may be on their way out at once, to downloads or to the disk.
+const mostSnapshotReaders = 5
 
-// downloads are the brain files that are going out, each from a goroutine of its own, since a slow reader must hold up nobody.
-type downloads struct {
-	count atomic.Int32
-	ctx   context.Context // It is nil until the first since the last cancel.
-	stop  context.CancelCauseFunc
-}
-
-// cancel ends those that are under way.
-func (d *downloads) cancel(why error) {
-	if d.ctx != nil {
-		d.stop(why)
-		d.ctx = nil
+// Download implements [protocol.Handler]. It delivers the brain as it is now, and responds when that is done.
+// It does not wait its turn with other slow work, since a slow reader must hold up nobody.
+func (h handler) Download(c *protocol.Call) error {
+	if c.Deliver == nil {
+		return errors.New("a download needs a call with Deliver")
 	}
-}
-
-// download sends the brain as it is now, and answers when that is done.
-func (r *Robot) download(m link.Message) {
-	d := &r.downloads
-	if d.count.Load() == mostDownloads {
-		r.Link.Respond(m, m.Answer(errors.New("the robot is busy with other downloads: try again in a moment")))
-		return
+	if h.jobs.snapshotReaders >= mostSnapshotReaders {
+		return errBusy
 	}
-	if d.ctx == nil {
-		d.ctx, d.stop = context.WithCancelCause(context.Background())
-	}
-	d.count.Add(1)
-	ctx, snapshot := d.ctx, r.Agent.memory.Snapshot()
-	r.snapshotUsers.Go(func() {
-		defer d.count.Add(-1)
-		file, err := snapshot.Export()
+	ctx, snapshot := h.jobs.contextForDownload(), h.memory.Snapshot()
+	var err error
+	deliver := func() {
+		file, unwritable := snapshot.Export()
+		err = unwritable
 		if err == nil {
-			err = r.Link.Deliver(ctx, m, file)
+			err = c.Deliver(ctx, file)
 		}
-		r.Link.Respond(m, m.Answer(err))
-	})
+	}
+	h.jobs.startReading(deliver, func() { h.respond(c, err) })
+	return protocol.ErrPending
 }

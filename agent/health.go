@@ -1,48 +1,53 @@
 package agent
 
 import (
-	"errors"
 	"time"
 
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )
 
-// pulse is how well the robot has lately kept up with its camera.
-type pulse struct {
-	frames, last int64
-	taken        time.Duration // the last frame
-	period, tick float64       // seconds, for one of the camera's frames and for one step
-	dropped      float64       // share of the camera's frames
+// healthMemory is how many frames the means of health are over. More is steadier, and slower to show a change.
+const healthMemory = 60
+
+// health is how well the engine has lately kept up with its camera.
+type health struct {
+	began      time.Time // The newest frame arrived then, by the wall clock.
+	ticks      int64
+	lastNumber int64
+	lastTaken  time.Duration
+
+	// These are running means.
+	period  float64 // This is the seconds between two of the camera's frames.
+	tick    float64 // This is the seconds that a step takes.
+	dropped float64 // This is the share of the camera's frames that were never seen.
 }
 
-// beat notes a frame, and how long its step took.
-func (p *pulse) beat(f *scene.Frame, took time.Duration) {
-	const memory = 60 // frames
-	rate := 1 / float64(min(max(p.frames, 1), memory))
-	if since := float64(f.Number - p.last); p.frames > 0 && since > 0 {
-		p.period += rate * (min((f.Taken-p.taken).Seconds()/since, 1) - p.period)
-		p.dropped += rate * ((since-1)/since - p.dropped)
+// noteTick notes that the step on a frame has just ended.
+func (h *health) noteTick(f *scene.Frame) {
+	weight := 1 / float64(min(max(h.ticks, 1), healthMemory))
+	if frames := float64(f.Number - h.lastNumber); h.ticks > 0 && frames > 0 {
+		period := min((f.Taken-h.lastTaken).Seconds()/frames, 1)
+		h.period += weight * (period - h.period)
+		h.dropped += weight * ((frames-1)/frames - h.dropped)
 	}
-	p.tick += rate * (took.Seconds() - p.tick)
-	p.frames, p.last, p.taken = p.frames+1, f.Number, f.Taken
+	h.tick += weight * (time.Since(h.began).Seconds() - h.tick)
+	h.ticks++
+	h.lastNumber, h.lastTaken = f.Number, f.Taken
 }
 
-func (r *Robot) health() *protocol.Health {
-	h := &protocol.Health{
-		Camera: r.Camera.Source().String(), Width: r.eyes.size.X, Height: r.eyes.size.Y, Kit: string(r.Head.Settings().Kind),
-		TickMS: scene.Round(1000 * r.pulse.tick), Dropped: scene.Round(r.pulse.dropped), Ticks: r.pulse.frames, Budget: r.Agent.memory.Brain.Parameters().Budget,
-	}
-	if r.pulse.period > 0 {
-		h.Rate = scene.Round(1 / r.pulse.period)
-	}
-	return h
-}
+func (h *health) tickMS() float64 { return scene.Round(1000 * h.tick) }
 
-// cameraWorks refuses what needs frames to arrive.
-func (r *Robot) cameraWorks() error {
-	if problem := r.problems["camera"]; problem != "" {
-		return errors.New("the head waits for the " + problem)
+// Health implements [protocol.Handler].
+func (h handler) Health(c *protocol.Call) error {
+	c.Result.Health = &protocol.Health{
+		Camera: h.camera.name, Width: h.camera.size.X, Height: h.camera.size.Y,
+		Kit:    string(h.steering.gaze.Head().Settings().Kind),
+		TickMS: h.health.tickMS(), Ticks: h.health.ticks, Dropped: scene.Round(h.health.dropped),
+		Budget: h.memory.Brain.Parameters().Budget,
+	}
+	if h.health.period > 0 {
+		c.Result.Health.Rate = scene.Round(1 / h.health.period)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -13,24 +12,25 @@ import (
 const (
 	// KeepFrames is how long a live robot keeps a frame that nobody has pinned.
 	KeepFrames = 2 * time.Second
-	mostPixels = 128 << 20 // in kept frames at their full size; only cameras above 1920 x 1080 at 30 a second reach it
-	// A frame of more than smallPixels is kept whole for sharpFor, which is time to pin it, and then at half its width.
-	sharpFor    = 450 * time.Millisecond
+	// mostPixels bounds the kept frames, counted at their full size. Only cameras above 1920 x 1080 at 30 a second reach it.
+	mostPixels = 128 << 20
+	// A frame of more than smallPixels is kept whole for wholeFor, which is time to pin it, and then at half its width.
 	smallPixels = 400 * 300
+	wholeFor    = 450 * time.Millisecond
 	mostPins    = 16
 )
 
 // moment is a frame with what was seen in it.
 type moment struct {
-	frame  *scene.Frame
-	sight  protocol.Sight // as it was given out, once it has been
-	told   bool
-	halved bool
-	// lag is how far the brain's clock was behind the frame's time, and followsPause says that the frames before it were skipped.
-	lag          time.Duration
-	followsPause bool
+	frame        *scene.Frame
+	sight        protocol.Sight
+	isPublished  bool // The sight has been given out, and no longer changes.
+	isHalved     bool
+	lag          time.Duration // This is how far the brain's clock was behind the frame's time.
+	followsPause bool          // The frames before it were kept from the brain.
 }
 
+// pin is a copy of a moment that a teacher needs for longer.
 type pin struct {
 	moment
 	until time.Duration
@@ -38,42 +38,52 @@ type pin struct {
 
 // history holds the recent frames and the pinned ones. Pointers into it are valid until the next add.
 type history struct {
-	keep         time.Duration
-	moments      []moment // oldest first
-	pins         []pin
-	whole, small *scene.Frame // no longer kept, and free to be used again
+	keep    time.Duration
+	moments []moment // The oldest is first.
+	pins    []pin
+	// These frames are no longer kept, and are free to be used again.
+	spareWhole, spareHalved *scene.Frame
 }
 
 // add makes m the newest, and returns a frame that is no longer kept.
 func (h *history) add(m moment) (spare *scene.Frame) {
 	h.moments = append(h.moments, m)
-	for len(h.moments) > 1 && (m.frame.Taken-h.moments[0].frame.Taken >= h.keep || len(h.moments)*len(m.frame.Y) > mostPixels) {
-		if oldest := h.moments[0]; oldest.halved {
-			h.small = oldest.frame
+	for len(h.moments) > 1 {
+		oldest := h.moments[0]
+		isTooOld := m.frame.Taken-oldest.frame.Taken >= h.keep
+		if !isTooOld && len(h.moments)*len(m.frame.Y) <= mostPixels {
+			break
+		}
+		if oldest.isHalved {
+			h.spareHalved = oldest.frame
 		} else {
-			h.whole = oldest.frame
+			h.spareWhole = oldest.frame
 		}
 		h.moments = slices.Delete(h.moments, 0, 1)
 	}
 	h.expire(m.frame.Taken)
-	return take(&h.whole)
+	return take(&h.spareWhole)
 }
 
-// shrink halves the frames that are no longer kept whole. It can wait until the head has its order.
+// shrink halves the frames that are no longer kept whole.
 func (h *history) shrink(now time.Duration) {
-	for i := range h.moments[:max(len(h.moments)-1, 0)] {
-		if old := &h.moments[i]; !old.halved && now-old.frame.Taken >= sharpFor && len(old.frame.Y) > smallPixels {
-			small := take(&h.small)
-			small.Halve(old.frame)
-			h.whole, old.frame, old.halved = old.frame, small, true
+	for i := range len(h.moments) - 1 {
+		old := &h.moments[i]
+		if !old.isHalved && now-old.frame.Taken >= wholeFor && len(old.frame.Y) > smallPixels {
+			halved := take(&h.spareHalved)
+			halved.Halve(old.frame)
+			h.spareWhole = old.frame
+			old.frame, old.isHalved = halved, true
 		}
 	}
 }
 
-// take empties a slot, and returns its frame or a new one.
-func take(slot **scene.Frame) (f *scene.Frame) {
-	if f, *slot = *slot, nil; f == nil {
-		f = &scene.Frame{}
+// take empties a slot, and returns its frame, or a new one if it had none.
+func take(slot **scene.Frame) *scene.Frame {
+	f := *slot
+	*slot = nil
+	if f == nil {
+		return &scene.Frame{}
 	}
 	return f
 }
@@ -91,10 +101,11 @@ func (h *history) newest() *moment {
 
 // find returns the moment of the given frame, or the newest if none is given.
 func (h *history) find(asked *protocol.Number) (*moment, error) {
-	newest, number := h.newest(), (*int64)(asked)
+	newest := h.newest()
+	number := (*int64)(asked)
 	switch {
 	case newest == nil:
-		return nil, errors.New("the camera has given no picture yet")
+		return nil, errNoFrame
 	case number == nil:
 		return newest, nil
 	case *number > newest.frame.Number:
@@ -128,7 +139,7 @@ func (h *history) pin(number *protocol.Number, now time.Duration) error {
 	if len(h.pins) == mostPins {
 		return fmt.Errorf("the robot is keeping %d pictures for lessons already: try again in a few seconds", mostPins)
 	}
-	kept := moment{frame: &scene.Frame{}, sight: m.sight, told: true, lag: m.lag}
+	kept := moment{frame: &scene.Frame{}, sight: m.sight, isPublished: true, lag: m.lag}
 	kept.frame.Copy(m.frame)
 	h.pins = append(h.pins, pin{kept, until})
 	return nil

@@ -10,66 +10,86 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// lateRenewal is how long after "keep learning" has run out a renewal still extends it, to ride out a poor network.
+// lateRenewal is how long after a hold has run out a renewal still extends it, to ride out a poor network.
 const lateRenewal = 3 * time.Second
+
+// hold is a teacher's "keep learning". It lasts for a moment, and for as long as it is renewed.
+type hold struct {
+	label     string
+	teacher   string
+	until     time.Duration
+	isRevoked bool // Something has ended it early, so its renewals are refused.
+	isFull    bool // What ended it was that the brain had no room for another view.
+
+	// lately has the labels for which a hold has been asked, so that a late renewal can be told from a beginning.
+	lately []string
+}
+
+func (h *hold) isOn(now time.Duration) bool { return h.label != "" && !h.isRevoked && now < h.until }
+
+func (h *hold) revoke() { h.isRevoked = true }
+
+func (h *hold) endAsFull() { h.isRevoked, h.isFull = true, true }
+
+// noteAsked adds a label to those for which a hold has been asked, and reports whether it was there already.
+func (h *hold) noteAsked(label string) (wasAsked bool) {
+	if slices.Contains(h.lately, label) {
+		return true
+	}
+	oldest := max(len(h.lately)-brain.MostLabels, 0)
+	h.lately = append(h.lately[oldest:], label)
+	return false
+}
 
 // keepLearning begins or renews the learning of a thing as it moves.
 //
 // Beginning gives the teacher's name to whatever is followed. So a renewal, which may
 // have been held up while attention moved on, must never be taken for a beginning.
-func (a *Agent) keepLearning(l protocol.Lesson) error {
-	label := string(l.Label)
-	mayBeRenewal := l.Frame == nil && slices.Contains(a.keptLabels, label)
-	a.noteKept(label)
-	seen, err := a.history.find(l.Frame)
+func (e *Engine) keepLearning(l protocol.Lesson) error {
+	h, label, now := &e.hold, string(l.Label), e.camera.now
+	mayBeRenewal := h.noteAsked(label) && l.Frame == nil
+	meant, err := e.history.find(l.Frame)
 	if err != nil {
 		return err
 	}
-	if a.learning.covers(a.now) && a.learning.teacher != l.Teacher {
-		return fmt.Errorf("someone else is teaching %q just now", a.learning.label)
-	}
-	continues := a.learning.label == label && a.now < a.learning.until+lateRenewal
+	isSameHold := h.label == label && now < h.until+lateRenewal
 	switch {
-	case l.Renew && (!continues || a.learning.teacher != l.Teacher):
+	case e.pause.isOn:
+		return errors.New("the robot is paused")
+	case h.isOn(now) && h.teacher != l.Teacher:
+		return fmt.Errorf("someone else is teaching %q just now", h.label)
+	case l.Renew && (!isSameHold || h.teacher != l.Teacher):
 		return errors.New("that has ended, since the robot did not hear from its teacher in time")
-	case continues && a.learning.revoked && (l.Renew || l.Frame == nil):
-		a.learning.until = a.now
-		if a.learning.full {
+	case isSameHold && h.isRevoked && (l.Renew || l.Frame == nil):
+		h.until = now // So the next renewal is refused too.
+		if h.isFull {
 			return fmt.Errorf("the brain has no room for another view of %q, so that has ended", label)
 		}
 		return errors.New("the brain was changed meanwhile, so that has ended")
-	case !continues || a.learning.revoked:
-		if err := a.nameWhatIsFollowed(label, seen, mayBeRenewal); err != nil {
+	case !isSameHold || h.isRevoked:
+		if err := e.nameWhatIsFollowed(label, meant, mayBeRenewal); err != nil {
 			return err
 		}
 	}
-	a.learning = lease{label: label, teacher: l.Teacher, until: a.now + protocol.LearningLease}
+	*h = hold{label: label, teacher: l.Teacher, until: now + protocol.LearningLease, lately: h.lately}
 	return nil
 }
 
-// noteKept remembers that a label has been asked to be kept learning.
-func (a *Agent) noteKept(label string) {
-	if !slices.Contains(a.keptLabels, label) {
-		oldest := max(len(a.keptLabels)-brain.MostLabels, 0)
-		a.keptLabels = append(a.keptLabels[oldest:], label)
-	}
-}
-
 // nameWhatIsFollowed teaches the followed thing under a label, whatever the brain calls it,
-// unless attention has moved since the frame that the teacher saw.
-func (a *Agent) nameWhatIsFollowed(label string, seen *moment, mayBeRenewal bool) error {
-	now := a.look()
-	followed := a.sight.Label
+// unless attention has moved since the frame that the teacher meant.
+func (e *Engine) nameWhatIsFollowed(label string, meant *moment, mayBeRenewal bool) error {
+	newest := e.look()
+	followed := string(e.attention.sight.Label)
 	switch {
 	case followed == "":
-		if err := a.memory.Brain.Check(nil, brain.KeepLearning(label)); err != nil {
+		if err := e.memory.Brain.Check(nil, brain.KeepLearning(label)); err != nil {
 			return fmt.Errorf("nothing is being followed, and %w", err)
 		}
 		return nil
-	case seen != now && followed != seen.sight.Label:
-		return fmt.Errorf("it has turned to %q meanwhile", string(followed))
-	case mayBeRenewal && string(followed) != label:
-		return fmt.Errorf(`it has turned to %q meanwhile, so that has ended: to call that %q, say in which "frame"`, string(followed), label)
+	case meant != newest && followed != string(meant.sight.Label):
+		return fmt.Errorf("it has turned to %q meanwhile", followed)
+	case mayBeRenewal && followed != label:
+		return fmt.Errorf(`it has turned to %q meanwhile, so that has ended: to call that %q, say in which "frame"`, followed, label)
 	}
-	return a.see(brain.ThisIs(label, a.sight.Box))
+	return e.see(brain.ThisIs(label, e.attention.sight.Box))
 }

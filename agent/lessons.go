@@ -2,178 +2,134 @@ package agent
 
 import (
 	"errors"
-	"fmt"
-	"time"
 
 	"wwn/brain"
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )
 
-// lease is a label that holds until a time.
-type lease struct {
-	label, teacher string
-	until          time.Duration
-	revoked        bool // the brain has been changed under it
-	full           bool // or has had no room for a view
-}
-
-func (l lease) covers(t time.Duration) bool { return l.label != "" && !l.revoked && t < l.until }
-
-// handoverWithin is how long the head looks for a thing where it was taught.
-const handoverWithin = 2 * time.Second
-
-// favouredFor is how long it then stays the goal, or a better known thing could take attention while it is on probation.
-const favouredFor = time.Second
-
-// handover is a thing that attention should move to as soon as it can.
-type handover struct {
-	label   string
-	bearing scene.Pose // where it was when it was taught
-	until   time.Duration
-	tried   bool // it was not there
-}
-
-// Hear turns a lesson into supervision. A sight comes back only as the answer to "what is there?".
-func (a *Agent) Hear(l protocol.Lesson) (*protocol.Sight, error) {
+// Lesson implements [protocol.Handler].
+func (h handler) Lesson(c *protocol.Call) error {
+	l := c.Lesson
 	if l.Say == protocol.NewThing {
-		l = a.named(l)
+		c.Result.Label = h.memory.FreeName()
+		l.Say, l.Label = protocol.ThisIs, protocol.Label(c.Result.Label)
 	}
+	hear := func() error { return h.hear(l, &c.Result) }
+	switch label := string(l.Label); {
+	case !l.Teaches():
+		return hear()
+	case label == "" || l.Say == protocol.NotThat:
+		return h.undoably(l.Teacher, "“not that”", renaming{}, hear)
+	default:
+		return h.undoably(l.Teacher, "teaching “"+label+"”", renaming{from: label}, hear)
+	}
+}
+
+// Pin implements [protocol.Handler].
+func (h handler) Pin(c *protocol.Call) error {
+	if h.camera.failure != nil {
+		return errBlind
+	}
+	return h.history.pin(c.Frame, h.camera.now)
+}
+
+// hear turns a lesson into supervision.
+func (e *Engine) hear(l protocol.Lesson, result *protocol.Response) error {
 	label := string(l.Label)
 	if l.Say == protocol.LookFor && l.Frame == nil {
-		return nil, a.lookFor(label)
+		return e.lookFor(label)
 	}
-	if err := a.check(l); err != nil {
-		return nil, err
+	if err := e.checkLesson(l); err != nil {
+		return err
 	}
 	if l.Say == protocol.KeepLearning {
-		return nil, a.keepLearning(l)
+		return e.keepLearning(l)
 	}
-	m, err := a.history.find(l.Frame)
-	if err != nil {
-		return nil, err
+	meant, err := e.history.find(l.Frame)
+	switch {
+	case err != nil:
+		return err
+	case l.Say == protocol.LookFor:
+		return e.lookFor(label)
+	case l.Say == protocol.NotThat:
+		return e.notThat(meant, l.Box, l.Teacher)
+	case l.Say == protocol.WhatIsThere:
+		result.Sight, err = e.whatIsThere(meant, *l.Point)
+		return err
+	case l.Box == nil:
+		return e.teach(meant, brain.NothingHere())
 	}
-	switch l.Say {
-	case protocol.ThisIs:
-		if l.Box == nil {
-			return nil, a.teach(m, brain.NothingHere())
-		}
-		return nil, a.teach(m, brain.ThisIs(label, *l.Box))
-	case protocol.NotThat:
-		return nil, a.notThat(m, l.Box, l.Teacher)
-	case protocol.LookFor:
-		return nil, a.lookFor(label)
-	case protocol.WhatIsThere:
-		return a.whatIsThere(m, *l.Point)
-	default:
-		return nil, fmt.Errorf("%q is not a lesson", l.Say)
-	}
+	return e.teach(meant, brain.ThisIs(label, *l.Box))
 }
 
-// check refuses a lesson on what a dead camera last showed, or one that gives a name that would mislead.
-func (a *Agent) check(l protocol.Lesson) error {
-	if a.blindness != nil {
-		return a.blindness
+// checkLesson refuses a lesson on what a dead camera last showed, or one that gives a name that would mislead.
+func (e *Engine) checkLesson(l protocol.Lesson) error {
+	if e.camera.failure != nil {
+		return errBlind
 	}
 	if l.Say == protocol.ThisIs || l.Say == protocol.KeepLearning {
-		return l.Label.CheckNew(a.memory.Brain.Labels())
+		return l.Label.CheckNew(e.memory.Brain.Labels())
 	}
 	return nil
 }
 
-// named returns the lesson on a new thing with a name.
-func (a *Agent) named(l protocol.Lesson) protocol.Lesson {
-	l.Say, l.Label = protocol.ThisIs, protocol.Label(a.memory.FreeName())
-	return l
-}
-
-// teach gives a lesson on one frame, and holds the head.
-func (a *Agent) teach(m *moment, s brain.Supervision) error {
-	// While something is being learned as it moves, no other lesson may take attention off it.
-	busy := a.learning.covers(a.now) && a.learning.label != s.Label
-	if m == a.history.newest() && !busy {
-		return a.seeStill(s)
+// teach gives a lesson on one frame.
+func (e *Engine) teach(meant *moment, s brain.Supervision) error {
+	// While a teacher holds "keep learning" on one thing, no lesson on another may take attention off it.
+	mustKeepAttention := e.hold.isOn(e.camera.now) && e.hold.label != s.Label
+	if meant == e.history.newest() && !mustKeepAttention {
+		return e.seeWithHeadStill(s)
 	}
-	p, err := a.memory.Brain.LearnPast(a.forBrain(m), s)
-	if err != nil {
+	percept, err := e.memory.Brain.LearnPast(e.pause.retime(meant), s)
+	if err == nil {
+		err = e.noteLearning(meant.frame, percept)
+	}
+	if err != nil || mustKeepAttention {
 		return err
 	}
-	if a.remember(m.frame, p); busy || p.Full {
-		return roomFor(p)
-	}
-	a.hold()
-	if attended := string(m.sight.Label) == s.Label && m.sight.Box.IsOnSameThing(s.Box); s.Label != "" && !attended {
-		a.handover = handover{s.Label, a.lens(m).Bearing(m.sight.Pose, s.Box.Centre()), a.now + handoverWithin, false}
+	e.steering.keepStill(e.camera.now)
+	wasAttended := string(meant.sight.Label) == s.Label && meant.sight.Box.IsOnSameThing(s.Box)
+	if s.Label != "" && !wasAttended {
+		bearing := e.lens(meant).Bearing(meant.sight.Pose, s.Box.Centre())
+		e.goals.setTemporary(goal{label: s.Label, bearing: &bearing}, e.camera.now+returnWithin)
 	}
 	return nil
 }
 
-// seeStill ticks the brain on the newest frame with the head held.
-func (a *Agent) seeStill(s brain.Supervision) error {
-	if err := a.see(s); err != nil {
+// seeWithHeadStill ticks the brain on the newest frame, under a supervision that takes the place of any temporary goal.
+func (e *Engine) seeWithHeadStill(s brain.Supervision) error {
+	if err := e.see(s); err != nil {
 		return err
 	}
-	a.hold()
-	a.handover, a.favourite = handover{}, lease{}
+	e.steering.keepStill(e.camera.now)
+	e.goals.temporary = goal{}
 	return nil
 }
 
-// hold keeps the head still for long enough to bridge a run of lessons, each of which arrives after its frame.
-func (a *Agent) hold() {
-	const bridge = 150 * time.Millisecond
-	a.still = a.now + bridge
-	a.gaze.Forget()
-}
-
-// handOver picks up a thing that was taught on a past frame: where it was, or else wherever it has gone.
-func (a *Agent) handOver(now *moment) (looked bool) {
-	h := a.handover
-	if h.label == "" || a.now > h.until || a.goal != "" && a.goal != h.label {
-		a.handover = handover{}
-		return false
-	}
-	there := brain.WhatIsAt(a.lens(now).Project(now.sight.Pose, h.bearing))
-	there.Imposed, there.Label = there.Imposed|brain.TM, h.label
-	if a.handover.tried = true; h.tried || a.see(there) != nil || a.sight.Label == "" {
-		_ = a.see(brain.LookFor(h.label)) // from then on alone, so that the search goes on where it left off
-	}
-	if a.looked && a.sight.Label != "" {
-		a.handover, a.favourite = handover{}, lease{label: h.label, until: a.now + favouredFor}
-	}
-	return a.looked
-}
-
-func (a *Agent) notThat(m *moment, box *scene.Box, teacher string) error {
+// notThat teaches that a box, or else what was claimed in a frame, is nothing.
+func (e *Engine) notThat(meant *moment, box *scene.Box, teacher string) error {
 	if box == nil {
-		if m == a.history.newest() {
-			a.look()
+		if meant == e.history.newest() {
+			e.look()
 		}
-		if m.sight.Label == "" {
+		if meant.sight.Label == "" {
 			return errors.New("nothing was claimed in that picture")
 		}
-		box = &m.sight.Box
+		box = &meant.sight.Box
 	}
-	if a.learning.teacher == teacher {
-		a.learning.revoked = true
+	if e.hold.teacher == teacher {
+		e.hold.revoke()
 	}
-	return a.teach(m, brain.ThisIs("", *box))
+	return e.teach(meant, brain.ThisIs("", *box))
 }
 
-func (a *Agent) lookFor(label string) error {
-	if err := a.memory.Brain.Check(nil, brain.LookFor(label)); err != nil {
-		return err
-	}
-	if a.goal = label; label != "" {
-		a.gaze.Hunt()
-	}
-	return nil
-}
-
-func (a *Agent) whatIsThere(m *moment, p scene.Point) (*protocol.Sight, error) {
-	now := a.history.newest()
-	if err := a.seeStill(brain.WhatIsAt(a.carry(p, m, now))); err != nil {
+// whatIsThere moves attention to a point of some frame, and returns what is there in the newest.
+func (e *Engine) whatIsThere(meant *moment, p scene.Point) (*protocol.Sight, error) {
+	if err := e.seeWithHeadStill(brain.WhatIsAt(e.carry(p, meant, e.history.newest()))); err != nil {
 		return nil, err
 	}
-	answer := a.sight
+	answer := e.attention.sight
+	e.goals.setTemporary(goal{label: string(answer.Label)}, e.camera.now+probation)
 	return &answer, nil
 }

@@ -1,87 +1,171 @@
 package agent
 
 import (
+	"crypto/rand"
 	"errors"
+	"os"
+	"path/filepath"
 	"time"
 
 	"wwn/agent/store"
 )
 
 const (
-	// saveEvery is how often what was taught goes to disk.
-	saveEvery = time.Second
-	// What the brain teaches itself waits for longer, to spare an SD card: for
-	// idleSaveEvery, and for as long as it takes to keep under idleBytes in a day.
-	idleSaveEvery = 10 * time.Minute
-	idleBytes     = 100 << 20
+	// What the brain teaches itself is saved seldom, to spare an SD card: every
+	// selfTaughtEvery at most, and less often if that would write over selfTaughtBytes in a day.
+	selfTaughtEvery = 10 * time.Minute
+	selfTaughtBytes = 100 << 20
+	// slowSave is the time after which a save that has not ended is reported.
+	slowSave = 30 * time.Second
 )
 
-// slowSave is the time after which a save that has not ended is reported.
-const slowSave = 30 * time.Second
+// saver is the brain's file, and what is known to be in it.
+type saver struct {
+	file      *store.File // This is nil if nothing is saved.
+	shelf     *store.Shelf
+	temporary string // Without a file, the shelf is in this folder, which lasts as long as the engine.
 
-// idleWait returns how long self-taught views wait after a save of the given size.
-func idleWait(bytes int64) time.Duration {
-	return max(idleSaveEvery, time.Duration(float64(bytes)/idleBytes*float64(24*time.Hour)))
+	saved         counts
+	selfTaughtDue time.Time // Self-taught views may be saved from then on.
+	isSaving      bool
+	began         time.Time // The save that is under way began then.
+
+	lastUpload uploadMark
+
+	savedOrders    store.Orders
+	isSavingOrders bool
 }
 
-// outcome is how a save ended.
-type outcome struct {
-	revision, selfTaught int64
-	bytes                int64
-	err                  error
+// openMemory reads the brain's file, or makes a newborn brain.
+func (e *Engine) openMemory() (err error) {
+	o, s := e.options, &e.saver
+	s.selfTaughtDue = time.Now().Add(selfTaughtEvery)
+	switch {
+	case o.File == "":
+		e.memory, err = store.Newborn(o.Brain)
+	case o.ReadOnly:
+		e.memory, err = store.Read(o.File, o.Brain)
+	default:
+		s.file, e.memory, err = store.Open(o.File, o.Brain)
+	}
+	if err != nil {
+		return err
+	}
+	if s.file != nil {
+		s.shelf = s.file.Shelf()
+		return nil
+	}
+	s.temporary = filepath.Join(os.TempDir(), "wwn-"+rand.Text()) // The shelf makes it, if it is ever needed.
+	s.shelf = store.NewShelf(filepath.Join(s.temporary, "brain"))
+	e.memory.SetAside = store.SetAsideList{}
+	return nil
 }
 
-// save starts writing the brain, if it is due and the last write is done.
-func (r *Robot) save(last bool) {
-	a := r.Agent
-	if r.saving != nil && time.Since(r.saveBegan) > slowSave {
-		r.report("disk", errors.New("a save has not ended in half a minute: the card may be failing"))
+func (s *saver) close() error {
+	if s.file == nil {
+		return os.RemoveAll(s.temporary)
 	}
-	if r.saving != nil || r.isUnloaded() || !r.isSaveDue(last) {
-		return
+	return s.file.Close()
+}
+
+// Autosave starts a save if one is due, and writes the file again if it has been deleted. Call it about once a second.
+// A failure goes into the state's problems, and the next call tries again.
+func (e *Engine) Autosave() {
+	s := &e.saver
+	e.saveOrders()
+	if s.isSaving && time.Since(s.began) > slowSave {
+		e.report("disk", errors.New("a save has not ended in half a minute: the card may be failing"))
 	}
-	snapshot := a.memory.Snapshot().Marked(store.Mark{Boot: r.Link.Boot(), Revision: a.revision})
-	o, done := outcome{revision: a.revision, selfTaught: a.selfTaught}, make(chan outcome, 1)
-	r.saving, r.saveBegan = done, time.Now()
-	r.snapshotUsers.Go(func() {
-		if r.File != nil {
-			o.bytes, o.err = r.File.Save(snapshot)
-		} else {
-			o.err = r.Shelf.Tidy(snapshot)
+	switch {
+	case s.isSaving || e.swap.isUnloaded():
+	case e.isSaveDue():
+		e.startSave(func(error) {})
+	case s.file != nil && len(e.memory.Brain.Labels()) > 0:
+		e.saveIfDeleted()
+	}
+}
+
+// Save writes the brain to its file now. With a Background, the engine must not be busy.
+func (e *Engine) Save() (err error) {
+	switch {
+	case e.saver.file == nil:
+		return errors.New("the engine has no file to save in")
+	case e.IsBusy() || e.swap != nil:
+		return errBusy
+	}
+	background := e.jobs.background
+	e.jobs.background = nil
+	e.startSave(func(outcome error) { err = outcome })
+	e.jobs.background = background
+	return err
+}
+
+// isSaveDue reports whether there is a lesson to save, or a self-taught view whose time has come.
+func (e *Engine) isSaveDue() bool {
+	s := &e.saver
+	hasSelfTaught := s.file != nil && s.saved.selfTaught != e.counts.selfTaught
+	return s.saved.revision != e.counts.revision || hasSelfTaught && (e.jobs.isStopping || time.Now().After(s.selfTaughtDue))
+}
+
+// saveIfDeleted looks for the file as slow work, and saves if it is not there.
+func (e *Engine) saveIfDeleted() {
+	s := &e.saver
+	s.isSaving, s.began = true, time.Now()
+	var isGone bool
+	e.jobs.start(func() { isGone = s.file.Gone() }, func() {
+		s.isSaving = false
+		if isGone && !e.swap.isUnloaded() {
+			e.startSave(func(error) {})
 		}
-		done <- o
 	})
 }
 
-// isSaveDue reports whether there is a lesson to save, or a self-taught view whose time has come, or a file that has been deleted.
-func (r *Robot) isSaveDue(last bool) bool {
-	a := r.Agent
-	switch {
-	case r.saved != a.revision:
-		return true
-	case r.File == nil:
-		return false
-	case r.savedSelfTaught != a.selfTaught && (last || time.Now().After(r.idleDue)):
-		return true
+// startSave writes a snapshot as slow work, and then calls ended with how that went.
+func (e *Engine) startSave(ended func(error)) {
+	s, counts, snapshot := &e.saver, e.counts, e.memory.Snapshot()
+	if e.options.KeepOrders { // A robot that lives on through restarts also says which of its lessons did.
+		snapshot = snapshot.Marked(store.Mark{Boot: e.boot, Revision: counts.revision})
 	}
-	return r.File.Gone() && len(a.memory.Brain.Labels()) > 0
+	s.isSaving, s.began = true, time.Now()
+	var size int64
+	var err error
+	write := func() {
+		if s.file == nil {
+			err = s.shelf.Tidy(snapshot)
+		} else {
+			size, err = s.file.Save(snapshot)
+		}
+	}
+	e.jobs.startReading(write, func() {
+		s.isSaving = false
+		if err == nil || errors.Is(err, store.ErrUntidy) { // The next save tidies again.
+			s.saved = counts
+			s.selfTaughtDue = time.Now().Add(selfTaughtWait(size))
+		}
+		e.report("disk", err)
+		e.announce()
+		ended(err)
+	})
 }
 
-func (r *Robot) endSave(o outcome) error {
-	if r.saving = nil; o.err == nil || errors.Is(o.err, store.ErrUntidy) { // The next save tidies again.
-		r.saved, r.savedSelfTaught, r.idleDue = o.revision, o.selfTaught, time.Now().Add(idleWait(o.bytes))
+// saveLast saves whatever is due, now.
+func (e *Engine) saveLast() error {
+	s := &e.saver
+	if s.file == nil {
+		return nil
 	}
-	r.report("disk", o.err)
-	r.announce()
-	return o.err
+	var err error
+	if e.swap == nil && (e.isSaveDue() || len(e.memory.Brain.Labels()) > 0 && s.file.Gone()) {
+		err = e.Save()
+	}
+	if orders := e.orders(); e.options.KeepOrders && orders != s.savedOrders {
+		err = errors.Join(err, s.file.SaveOrders(orders))
+	}
+	return err
 }
 
-func (r *Robot) saveLast() error {
-	if r.saving != nil {
-		_ = r.endSave(<-r.saving) // a failure is tried again below
-	}
-	if r.save(true); r.saving != nil {
-		return r.endSave(<-r.saving)
-	}
-	return nil
+// selfTaughtWait returns how long self-taught views wait after a save of the given size.
+func selfTaughtWait(bytes int64) time.Duration {
+	days := float64(bytes) / selfTaughtBytes
+	return max(selfTaughtEvery, time.Duration(days*float64(24*time.Hour)))
 }

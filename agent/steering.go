@@ -2,106 +2,120 @@ package agent
 
 import (
 	"errors"
+	"math"
+	"time"
 
-	"wwn/agent/calibrate"
 	"wwn/agent/gaze"
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )
 
+// stillAfterLesson is how long the head keeps still after a lesson. It bridges a run of them, each of which arrives after its frame.
+const stillAfterLesson = 150 * time.Millisecond
+
 var errNoHead = errors.New("this robot has no head that moves")
 
-// obey moves the head as the owner has it, or as a calibration does, and reports whether either has it.
-func (a *Agent) obey(f *scene.Frame) (had bool, err error) {
+// steering is the head, and the reasons that it may have not to follow.
+type steering struct {
+	gaze           *gaze.Gaze
+	isFollowingOff bool
+	heldAt         *scene.Pose // This is where the owner holds the head, or nil.
+	stillUntil     time.Duration
+	isUncalibrated bool // Real servos have yet to be calibrated, and could run the wrong way.
+}
+
+func newSteering(g *gaze.Gaze) steering { return steering{gaze: g, stillUntil: math.MinInt64} }
+
+// keepStill keeps the head still for a moment, and lets go of how its target was moving.
+func (s *steering) keepStill(now time.Duration) {
+	s.stillUntil = now + stillAfterLesson
+	s.gaze.Forget()
+}
+
+// steer moves the head for the newest frame: after the attended thing, or in search of it.
+func (e *Engine) steer(newest *moment) error {
+	if isCommanded, err := e.obeyOwner(newest.frame); isCommanded {
+		return err
+	}
+	s, sight, lens := &e.steering, newest.sight, e.lens(newest)
+	expectedAt := e.goals.current(e.camera.now).bearing
 	switch {
-	case a.calibrating != nil && a.measured:
-		return true, a.gaze.Stay()
-	case a.calibrating != nil:
-		a.measured, err = a.calibrating.Step(f, a.gaze.Now(), a.gaze.Point)
-		return true, err
-	case a.held != nil:
-		return true, a.gaze.Point(*a.held)
+	case s.isFollowingOff || s.isUncalibrated || !s.gaze.Head().Ready():
+		s.gaze.Forget()
+		return s.gaze.Stay()
+	case e.camera.now < s.stillUntil:
+		return s.gaze.Stay()
+	case expectedAt != nil: // The thing may have gone out of view while it was being named.
+		return s.gaze.Point(*expectedAt)
+	case sight.Label == "":
+		return s.gaze.Seek(lens)
+	}
+	bearing, size := lens.Bearing(sight.Pose, sight.Box.Centre()), lens.Spans(sight.Box).Length()
+	return s.gaze.Follow(bearing, size, e.camera.now)
+}
+
+// obeyOwner moves the head for a calibration, or to where the owner holds it, and reports whether it was either.
+func (e *Engine) obeyOwner(f *scene.Frame) (isCommanded bool, err error) {
+	switch {
+	case e.calibration != nil:
+		return true, e.calibration.step(f, e.steering.gaze)
+	case e.steering.heldAt != nil:
+		return true, e.steering.gaze.Point(*e.steering.heldAt)
 	}
 	return false, nil
 }
 
-// steer moves the head for the newest frame: after the attended thing, or in search of it.
-func (a *Agent) steer(now *moment) error {
-	if had, err := a.obey(now.frame); had {
+// Follow implements [protocol.Handler].
+func (h handler) Follow(c *protocol.Call) error {
+	h.steering.isFollowingOff = !*c.On
+	if h.goals.standing.label != "" {
+		h.steering.gaze.Hunt()
+	}
+	return nil
+}
+
+// Head implements [protocol.Handler].
+func (h handler) Head(c *protocol.Call) error {
+	if err := h.checkHead(); err != nil {
 		return err
 	}
-	sight, lens := now.sight, a.lens(now)
-	switch {
-	case a.notFollowing || a.unsure || !a.gaze.Head().Ready():
-		a.gaze.Forget()
-		return a.gaze.Stay()
-	case a.now < a.still:
-		return a.gaze.Stay()
-	case a.handover.label != "": // it may have gone out of view while it was being named
-		return a.gaze.Point(a.handover.bearing)
-	case sight.Label == "":
-		return a.gaze.Seek(lens)
-	}
-	return a.gaze.Follow(lens.Bearing(sight.Pose, sight.Box.Centre()), lens.Spans(sight.Box).Length(), a.now)
-}
-
-// direct carries out the owner's order to the head.
-func (a *Agent) direct(m protocol.Message) error {
-	if !a.gaze.Head().Moves() {
-		return errNoHead
-	}
-	switch here := a.gaze.Head().Pose(); {
-	case m.Pose != nil:
-		a.held = m.Pose
-	case m.By != nil:
-		a.held = new(here.Plus(1, *m.By))
-	case m.Do == protocol.HeadHome:
-		a.held = &scene.Pose{}
-	case m.Do == protocol.HeadStop:
-		a.held = &here
+	h.breakOffCalibration(errors.New("the owner took the head"))
+	s := &h.steering
+	switch here := s.gaze.Head().Pose(); {
+	case c.Pose != nil:
+		s.heldAt = new(*c.Pose)
+	case c.By != nil:
+		s.heldAt = new(here.Plus(1, *c.By))
+	case c.Do == protocol.HeadHome:
+		s.heldAt = &scene.Pose{}
+	case c.Do == protocol.HeadStop:
+		s.heldAt = &here
 	default:
-		a.held = nil
+		s.heldAt = nil
 	}
-	a.gaze.Forget()
+	s.gaze.Forget()
 	return nil
 }
 
-// Calibrate has the coming frames measure the camera and head, until Measured has the run.
-func (a *Agent) Calibrate() error {
-	switch {
-	case !a.gaze.Head().Moves():
+// checkHead refuses an order that the head cannot carry out.
+func (e *Engine) checkHead() error {
+	if err := e.checkCameraForHead(); err != nil {
+		return err
+	}
+	if !e.steering.gaze.Head().Moves() {
 		return errNoHead
-	case a.calibrating != nil:
-		return errors.New("it is being calibrated already")
 	}
-	a.calibrating, a.measured = calibrate.Begin(a.gaze.Head()), false
 	return nil
 }
 
-// Measured returns the calibration's run once it is over. The head waits for EndCalibration.
-func (a *Agent) Measured() *calibrate.Run {
-	if !a.measured {
-		return nil
-	}
-	return a.calibrating
-}
-
-// EndCalibration gives the head back, with a new calibration unless that is nil.
-func (a *Agent) EndCalibration(c *gaze.Calibration) {
-	if a.calibrating, a.measured = nil, false; c != nil {
-		a.gaze.Calibrate(*c)
-		a.unsure, a.held = false, nil
-	}
-	a.gaze.Forget()
-}
-
-func (a *Agent) headState() string {
+// headState returns the head's state as [protocol.State] has it.
+func (e *Engine) headState() string {
 	switch {
-	case !a.gaze.Head().Moves():
+	case !e.steering.gaze.Head().Moves():
 		return "none"
-	case a.calibrating != nil:
+	case e.calibration != nil:
 		return "calibrating"
-	case a.held != nil:
+	case e.steering.heldAt != nil:
 		return "held"
 	}
 	return "free"

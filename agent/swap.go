@@ -2,222 +2,264 @@ package agent
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"runtime/debug"
 	"time"
 
 	"wwn/agent/store"
 	"wwn/brain"
-	"wwn/teacher/link"
 	"wwn/teacher/protocol"
 )
 
-const (
-	// swapPatience is how long messages wait for a swap to end, so that they act on the brain that they were meant for.
-	// After that they are refused, since a lesson that waits too long is given on the wrong frame.
-	swapPatience = time.Second
-	// largeBrain is the file size from which a brain leaves memory before the next one comes in, since a Pi Zero
-	// has no room for two. The robot sees nothing meanwhile.
-	largeBrain = 8 << 20
-)
+// swapPatience is how long calls had better wait for a swap to end, so that they act on the brain that they were meant for.
+// A lesson that waited for longer would be given on the wrong frame, so it is better refused.
+const swapPatience = time.Second
+
+// largeBrain is the file size from which a brain leaves memory before the next one comes in, since a Pi Zero
+// has no room for two. The robot sees nothing meanwhile.
+var largeBrain int64 = 8 << 20
 
 var errSwapping = errors.New("the brain is being changed: try again in a moment")
 
-// swap is the work of setting the brain aside and putting another in its place, for new, restore, replace or merge.
-// Its run belongs to the goroutine for slow work, and the rest to the robot's loop.
+// swap is the work of putting another brain in place of the present one. It goes through these stages, each of them a job:
+//
+//  1. The present brain is written to the shelf, and leaves memory if it is large.
+//  2. The next brain is made.
+//  3. That is taught from photos, if it is a merge or is outdated.
+//  4. It takes the present one's place. After a failure, the present one is read back if it had left.
 type swap struct {
-	message  link.Message
-	began    time.Time
-	restored *store.SetAside // The brain to bring back, if that is what was asked.
-	unloaded bool            // The old brain has left memory.
+	call   *protocol.Call // This is nil when the robot's own brain is being taught again at its start.
+	source source
+	began  time.Time
 
-	old   store.Snapshot
-	aside *store.SetAside // The old brain on the shelf. One that knows no name is not kept.
+	aside    *store.SetAside // This is the present brain on the shelf. One that knows no name is not kept.
+	unloaded *summary        // This stands for the present brain in the state, once that has left memory.
+
+	next      *store.Memory
+	teaching  *store.Teaching
+	taught    *protocol.Progress // This is how far the teaching had got at the end of its last job.
+	isWaiting bool               // The first job has yet to be started.
 }
 
-// upload is a verb and a file's digest, and the revision that they led to.
-type upload struct {
-	which    string
-	revision int64
+// source is where the next brain comes from. Its functions run as slow work.
+type source struct {
+	// check, if set, refuses the swap before anything has been changed.
+	check func() error
+	// load returns the next memory, and the teaching that it needs besides any of an outdated brain.
+	load func() (*store.Memory, *store.Teaching, error)
+	// restored is the set-aside brain that load reads, if it reads one.
+	restored *store.SetAside
+	// upload is the one that load reads, if it reads one.
+	upload *upload
 }
 
-func isSwap(verb string) bool {
-	return verb == protocol.VerbNew || verb == protocol.VerbRestore || protocol.Rules[verb].Upload
+// summary is what the state says of a brain.
+type summary struct {
+	kind   brain.Kind
+	labels []string
+	views  []int
 }
 
-// holdsMessages reports whether messages should wait for the swap.
-func (s *swap) holdsMessages() bool { return s != nil && time.Since(s.began) < swapPatience }
+func summarise(b *brain.Brain) summary { return summary{b.Kind(), b.Labels(), b.Views()} }
 
-// refuses reports whether a message cannot be carried out during the swap. The head can always be stopped.
-func (s *swap) refuses(m protocol.Message) bool {
+// isUnloaded reports whether the engine is between two brains.
+func (s *swap) isUnloaded() bool { return s != nil && s.unloaded != nil }
+
+func (s *swap) progress() *protocol.Progress {
 	if s == nil {
-		return false
+		return nil
 	}
-	needsBrain := m.Verb != protocol.VerbHealth && m.Verb != protocol.VerbHead && m.Verb != protocol.VerbFollow
-	return changesMemory(m) || s.unloaded && needsBrain
+	return s.taught
 }
 
-// isUnloaded reports whether the robot is between two brains.
-func (r *Robot) isUnloaded() bool { return r.swap != nil && r.swap.unloaded }
+// PrefersToWait reports whether calls should be kept back for a moment, if they can be, since the brain is being changed.
+func (e *Engine) PrefersToWait() bool {
+	return e.swap != nil && time.Since(e.swap.began) < swapPatience
+}
 
-// beginSwap starts a swap, which answers the message when it ends.
-func (r *Robot) beginSwap(m link.Message) {
-	a := r.Agent
-	s := &swap{message: m, began: time.Now(), old: a.memory.Snapshot()}
+// beginSwap starts stage 1.
+func (e *Engine) beginSwap(c *protocol.Call, from source) error {
+	if err := e.jobs.checkRoom(); err != nil {
+		return err
+	}
+	s := &swap{call: c, source: from, began: time.Now()}
+	e.swap = s
+	e.hold.revoke()
+	present, shelf := new(e.memory.Snapshot()), e.saver.shelf
+	var size int64
+	var err error
+	setAside := func() {
+		defer func() { present = nil }() // Nothing may keep the present brain in memory.
+		if from.check != nil {
+			err = from.check()
+		}
+		if err == nil && len(present.Labels()) > 0 {
+			var aside store.SetAside
+			aside, size, err = shelf.Put(*present)
+			s.aside = &aside
+		}
+	}
+	e.jobs.inTurn(setAside, func() {
+		switch {
+		case err != nil:
+			e.failSwap(err)
+		case size >= largeBrain:
+			e.unload()
+			e.jobs.whenNoneReads(errSwapping, e.loadNext)
+		default:
+			e.loadNext()
+		}
+	})
+	return protocol.ErrPending
+}
+
+// unload lets go of the present brain, and of all that shares its weights.
+func (e *Engine) unload() {
+	e.swap.unloaded = new(summarise(e.memory.Brain))
+	empty, _ := store.Newborn(brain.Defaults()) // The defaults are sound.
+	e.takeUp(empty)
+	e.loseSight()
+}
+
+// takeUp gives the engine another brain and album, under the parameters that it has.
+func (e *Engine) takeUp(next *store.Memory) {
+	next.Brain.SetParameters(e.memory.Brain.Parameters())
+	e.memory.Brain, e.memory.Album = next.Brain, next.Album
+	e.undos, e.gallery = nil, gallery{}
+}
+
+// loadNext starts stage 2.
+func (e *Engine) loadNext() {
+	s := e.swap
+	var err error
+	load := func() {
+		if s.isUnloaded() {
+			debug.FreeOSMemory()
+		}
+		s.next, s.teaching, err = s.source.load()
+		if err == nil && s.teaching == nil {
+			s.teaching = s.next.Reteaching()
+		}
+	}
+	e.jobs.inTurn(load, func() {
+		switch {
+		case err != nil:
+			e.failSwap(err)
+		case s.teaching != nil:
+			e.teachNext()
+		default:
+			e.endSwap()
+		}
+	})
+}
+
+// teachNext does stage 3, a few photos to a job, so that it can tell of its progress and be stopped.
+func (e *Engine) teachNext() {
+	s := e.swap
+	done, total := s.teaching.Progress()
+	s.taught = &protocol.Progress{Done: done, Total: total}
+	e.announce()
+	var isDone bool
+	e.jobs.inTurn(func() { isDone = s.teaching.Continue() }, func() {
+		switch {
+		case isDone && s.source.upload.isMerge() && s.teaching.Err() != nil:
+			e.failSwap(notUsed(s.teaching.Err()))
+		case isDone:
+			e.endSwap()
+		case e.jobs.isStopping:
+			e.failSwap(errStopping)
+		default:
+			e.teachNext()
+		}
+	})
+}
+
+// endSwap does stage 4 of a swap that has gone well.
+func (e *Engine) endSwap() {
+	s, list := e.swap, e.memory.SetAside
+	if s.source.restored != nil {
+		list = list.Without(*s.source.restored)
+	}
+	if s.aside != nil && s.source.restored != nil {
+		// The two change places, so none is dropped, even from a list that a power cut has left too long.
+		list = list.Adding(*s.aside)
+	} else if s.aside != nil {
+		list = list.With(*s.aside)
+	}
+	if s.teaching != nil && s.teaching.Err() != nil { // Such a name is kept, and can be taught again.
+		e.report("brain", s.teaching.Err())
+	}
+	e.closeSwap(s.next, list, nil)
+}
+
+// failSwap does stage 4 of a swap that has failed.
+func (e *Engine) failSwap(cause error) {
+	s, list := e.swap, e.memory.SetAside
+	s.next, s.teaching = nil, nil
 	switch {
-	case m.Upload != nil && r.lastUpload == (upload{m.Verb + m.Upload.Digest(), a.revision}):
-		r.respond(m, protocol.Response{}, nil) // It is a duplicate.
-		return
-	case m.Verb == protocol.VerbMerge && a.memory.Brain.Parameters().Learning == brain.FromNothing:
-		r.respond(m, protocol.Response{}, errors.New("learning is switched off, and merging teaches"))
-		return
-	case m.Verb == protocol.VerbRestore:
-		restored, err := a.memory.SetAside.Find(m.ID)
-		if err != nil {
-			r.respond(m, protocol.Response{}, err)
-			return
-		}
-		s.restored = &restored
-	}
-	r.swap = s
-	a.learning.revoked = true
-	r.chores <- func() {
-		next, err := r.runSwap(s)
-		r.finished <- func() { r.endSwap(next, err) }
-	}
-}
-
-// runSwap returns the next memory. If it fails after the old one has left memory, it returns that one, read back from the shelf.
-func (r *Robot) runSwap(s *swap) (*store.Memory, error) {
-	var uploaded store.Contents
-	if s.message.Upload != nil {
-		var err error
-		if uploaded, err = checkUpload(s.message.Upload.Reader()); err != nil {
-			return nil, fmt.Errorf("that file was not used: %w", err)
-		}
-	}
-	isLarge := false
-	if len(s.old.Labels()) > 0 {
-		aside, size, err := r.Shelf.Put(s.old)
-		if err != nil {
-			return nil, err
-		}
-		s.aside, isLarge = &aside, size >= largeBrain
-	}
-	if s.message.Verb != protocol.VerbMerge {
-		s.old = store.Snapshot{}
-	}
-	if isLarge {
-		r.unload()
-	}
-	next, err := r.nextMemory(s, uploaded)
-	if err == nil || !isLarge {
-		return next, err
-	}
-	debug.FreeOSMemory()
-	old, unreadable := r.Shelf.Load(*s.aside, r.Birth.Parameters)
-	return old, errors.Join(err, unreadable)
-}
-
-// checkUpload returns the contents of a file that is sound, and whose names are.
-func checkUpload(file *io.SectionReader) (store.Contents, error) {
-	contents, err := store.Check(file)
-	if err != nil {
-		return contents, err
-	}
-	for _, label := range contents.Labels() {
-		if err := protocol.Label(label).Check(); err != nil {
-			return contents, err
-		}
-	}
-	return contents, nil
-}
-
-// nextMemory makes the memory that a swap's message asks for.
-func (r *Robot) nextMemory(s *swap, uploaded store.Contents) (next *store.Memory, err error) {
-	parameters := brain.Defaults().Parameters // The robot's own is set when the swap ends.
-	switch s.message.Verb {
-	case protocol.VerbNew:
-		return store.Newborn(r.Birth)
-	case protocol.VerbRestore:
-		return r.Shelf.Load(*s.restored, parameters)
-	case protocol.VerbReplace:
-		next, err = uploaded.Load(parameters)
+	case s.call == nil: // The robot is stopping. The engine stays without a brain, so that the file is left as it is.
+	case !s.isUnloaded():
+		e.discard(s.aside)
+		e.closeSwap(nil, list, cause)
 	default:
-		next, err = s.old.Load(parameters)
-		s.old = store.Snapshot{} // Each neuron that learns can now give its old weights back.
-		if err == nil {
-			err = next.Merge(uploaded)
+		var present *store.Memory
+		var err error
+		shelf := e.saver.shelf
+		readBack := func() {
+			debug.FreeOSMemory()
+			present, err = shelf.Load(*s.aside, brain.Defaults().Parameters)
 		}
+		e.jobs.inTurn(readBack, func() {
+			if err != nil { // The brain stays set aside, and the robot goes on with an empty one.
+				e.closeSwap(e.memory, list.Adding(*s.aside), errors.Join(cause, err))
+				return
+			}
+			e.closeSwap(present, list.Without(*s.aside), cause) // Its copy is deleted once it has been saved again.
+		})
 	}
-	if err != nil {
-		return nil, fmt.Errorf("that file was not used: %w", err)
-	}
-	return next, nil
 }
 
-// unload has the robot's loop let go of the old brain, and returns when its memory is free.
-func (r *Robot) unload() {
-	done := make(chan struct{})
-	r.finished <- func() {
-		defer close(done)
-		a := r.Agent
-		empty, _ := store.Newborn(brain.Defaults()) // The defaults are sound.
-		a.take(empty, a.memory.SetAside)
-		a.loseSight()
-		r.swap.unloaded, r.changes, r.gallery = true, nil, gallery{}
-		r.downloads.cancel(errSwapping)
+// discard deletes a brain that was written to the shelf in vain, if one was.
+func (e *Engine) discard(aside *store.SetAside) {
+	if shelf := e.saver.shelf; aside != nil {
+		e.jobs.start(func() { shelf.Discard(*aside) }, func() {})
 	}
-	<-done
-	r.snapshotUsers.Wait()
-	debug.FreeOSMemory()
 }
 
-// endSwap takes up the next memory, if there is one, and answers.
-func (r *Robot) endSwap(next *store.Memory, err error) {
-	a, s := r.Agent, r.swap
-	r.swap = nil
-	list := a.memory.SetAside
-	switch {
-	case err == nil:
-		if s.restored != nil {
-			list = list.Without(*s.restored)
-		}
-		if s.aside != nil && s.restored != nil { // The two change places, so none is dropped, even from a list that a power cut has left too long.
-			list = list.Adding(*s.aside)
-		} else if s.aside != nil {
-			list = list.With(*s.aside)
-		}
-	case next != nil: // The old brain is back, and its copy can go once it is saved.
-		list = list.Without(*s.aside)
-	case s.unloaded: // The old brain could not be read back, so it stays set aside.
-		next, list = a.memory, list.With(*s.aside)
-	case s.aside != nil:
-		r.Shelf.Discard(*s.aside)
-	}
+// closeSwap takes up a memory, unless that is nil, and responds.
+func (e *Engine) closeSwap(next *store.Memory, list store.SetAsideList, err error) {
+	s := e.swap
+	e.swap = nil
 	if next != nil {
-		a.take(next, list)
-		a.memory.RenumberSetAside()
-		a.memoryChanged("")
-		r.changes, r.gallery = nil, gallery{}
+		e.takeUp(next)
+		e.memory.SetAside = list
+		e.memory.RenumberSetAside()
+		e.noteEdit("")
 	}
-	if err == nil && s.message.Upload != nil {
-		r.lastUpload = upload{s.message.Verb + s.message.Upload.Digest(), a.revision}
+	if u := s.source.upload; u != nil && err == nil {
+		e.saver.lastUpload = uploadMark{u.identity, e.counts.revision}
 	}
-	r.respond(s.message, protocol.Response{}, err)
+	if s.call == nil {
+		e.announce()
+		return
+	}
+	e.respond(s.call, err)
 }
 
-// take gives the agent another brain and album, under the parameters that it has.
-func (a *Agent) take(next *store.Memory, setAside store.SetAsideList) {
-	next.Brain.SetParameters(a.memory.Brain.Parameters())
-	a.memory.Brain, a.memory.Album, a.memory.SetAside = next.Brain, next.Album, setAside
+// prepareReteaching sets an outdated brain up to be taught again, as a swap for itself that begins at stage 3.
+func (e *Engine) prepareReteaching() {
+	if !e.memory.Brain.IsOutdated() {
+		return
+	}
+	next := &store.Memory{Brain: e.memory.Brain, Album: e.memory.Album}
+	e.swap = &swap{next: next, teaching: next.Reteaching(), isWaiting: true}
+	e.unload()
 }
 
-// finishSwap waits for a swap that is under way when the robot stops.
-func (r *Robot) finishSwap() {
-	for r.swap != nil {
-		finish := <-r.finished
-		finish()
+// Start begins to teach an outdated brain again, if there is one, as the first frame or call would.
+// It is apart from New so that subscribers can hear of its progress.
+func (e *Engine) Start() {
+	if e.swap != nil && e.swap.isWaiting {
+		e.swap.isWaiting = false
+		e.teachNext()
 	}
 }

@@ -61,7 +61,8 @@ type area interface {
 type Brain struct {
 	kind       Kind
 	parameters Parameters
-	labels     []string // of the TM neurons; the first, dn.None, is ""
+	labels     []string // These are the names of the TM neurons. The first, dn.None, has the empty name.
+	retina     int      // This is the version of the retina that it was taught through.
 	y          area
 	motors     dn.Motors
 	live       activity
@@ -69,21 +70,27 @@ type Brain struct {
 
 // New returns a newborn brain.
 func New(s Settings) (*Brain, error) {
+	if err := s.Parameters.Check(); err != nil {
+		return nil, err
+	}
 	switch s.Kind {
 	case Shared:
-		return newBrain(s.Kind, s.Parameters, nil, shared.New()), nil
+		return newBrain(s.Kind, s.Parameters, shared.New()), nil
 	case Fixed:
 		y, err := fixed.New(s.Fixed)
 		if err != nil {
 			return nil, fmt.Errorf("a fixed brain: %w", err)
 		}
-		return newBrain(s.Kind, s.Parameters, nil, y), nil
+		return newBrain(s.Kind, s.Parameters, y), nil
 	}
 	return nil, fmt.Errorf("there is no kind of brain called %q", s.Kind)
 }
 
-func newBrain(kind Kind, t Parameters, labels []string, y area) *Brain {
-	return &Brain{kind: kind, parameters: t, labels: append([]string{""}, labels...), y: y, live: activity{percept: Percept{Frame: -1}}}
+func newBrain(kind Kind, t Parameters, y area) *Brain {
+	return &Brain{
+		kind: kind, parameters: t, labels: []string{""}, retina: retinaOf(kind),
+		y: y, live: activity{percept: Percept{Frame: -1}},
+	}
 }
 
 // Kind returns the brain's kind.

@@ -32,8 +32,8 @@ func (s Snapshot) WriteTo(out io.Writer) (int64, error) {
 
 // beginY writes all that comes before Y, whose key is the name of its kind.
 func (m memory) beginY(w *cborstream.Writer) {
-	w.Map(3)
-	w.Encode("kind", m.Kind, "labels", m.Labels, m.Kind)
+	w.Map(4)
+	w.Encode("kind", m.Kind, "labels", m.Labels, "retina", m.Retina, m.Kind)
 }
 
 // Saved is a snapshot as it lies in a file, with only its kind and names read so far.
@@ -48,9 +48,22 @@ func Open(encoded *io.SectionReader) (s Saved, err error) {
 	if err != nil {
 		return s, err
 	}
-	err = errors.Join(cborstream.Decode(fields["kind"], &s.head.Kind), cborstream.Decode(fields["labels"], &s.head.Labels))
+	err = errors.Join(
+		cborstream.Decode(fields["kind"], &s.head.Kind),
+		cborstream.Decode(fields["labels"], &s.head.Labels),
+		cborstream.Decode(fields["retina"], &s.head.Retina),
+	)
 	if err != nil {
 		return s, err
+	}
+	if s.head.Kind == Fixed && s.head.Retina == unknownRetina {
+		s.head.Retina = foveaVersion
+	}
+	if s.head.Retina < unknownRetina {
+		return s, errors.New("its retina has no such version")
+	}
+	if s.head.Retina > retinaOf(s.head.Kind) {
+		return s, ErrNewerRetina
 	}
 	s.y = fields[string(s.head.Kind)]
 	if s.y == nil || s.head.Kind != Shared && s.head.Kind != Fixed {
@@ -62,8 +75,12 @@ func Open(encoded *io.SectionReader) (s Saved, err error) {
 // Labels returns the names that the snapshot holds.
 func (s Saved) Labels() []string { return slices.Clone(s.head.Labels) }
 
-// Read reads the neurons. [Snapshot.Load] checks them.
+// Read reads the neurons, unless they are outdated. [Snapshot.Load] checks them.
 func (s Saved) Read() (Snapshot, error) {
+	if s.IsOutdated() {
+		s.head.Shared = &shared.Memory{}
+		return Snapshot{s.head}, nil
+	}
 	y, err := cborstream.Fields(s.y)
 	if err != nil {
 		return Snapshot{}, err
@@ -102,7 +119,7 @@ func readFixed(y map[string]cborstream.Item) (*fixed.Memory, error) {
 // Keeping returns what writes the snapshot with only some of its names, as [Snapshot.Keeping] would leave it.
 // A shared Y, which can be large, is read as it is written and is never whole in memory.
 func (s Saved) Keeping(labels []string) (io.WriterTo, error) {
-	if s.head.Kind == Fixed {
+	if s.head.Kind == Fixed || s.IsOutdated() {
 		whole, err := s.Read()
 		if err != nil {
 			return nil, err

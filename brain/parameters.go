@@ -2,6 +2,9 @@ package brain
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"slices"
 )
 
 // Learning says what a brain learns from.
@@ -14,7 +17,7 @@ const (
 	FromNothing    Learning = "nothing" // lessons are refused
 )
 
-// Parameters is the settings that may change while a brain lives. They are not saved with it.
+// Parameters are the settings that may change while a brain lives. They are not saved with it.
 type Parameters struct {
 	// Alpha is the weight of expectation against evidence, in equation 3.
 	Alpha float64 `toml:"alpha" validate:"min=0,max=1"`
@@ -28,10 +31,24 @@ type Parameters struct {
 // usualWork is 3 to 4 ms on a desktop core. The shared kind defines its unit.
 const usualWork = 44_000
 
-func (t Parameters) work() int { return int(cmp.Or(t.Budget, 1) * usualWork) }
+// work returns the budget in the shared kind's own unit.
+func (p Parameters) work() int { return int(cmp.Or(p.Budget, 1) * usualWork) }
+
+// Check reports a parameter that is out of its range.
+func (p Parameters) Check() error {
+	switch {
+	case !(p.Alpha >= 0 && p.Alpha <= 1):
+		return errors.New("alpha must be from 0 to 1")
+	case !slices.Contains([]Learning{"", FromEverything, FromLessons, FromNothing}, p.Learning):
+		return fmt.Errorf("a brain cannot learn from %q", p.Learning)
+	case !(p.Budget >= 0 && p.Budget <= 100):
+		return errors.New("the budget must be from 0 to 100")
+	}
+	return nil
+}
 
 // Parameters returns the brain's present parameters.
 func (b *Brain) Parameters() Parameters { return b.parameters }
 
 // SetParameters takes effect from the next tick.
-func (b *Brain) SetParameters(t Parameters) { b.parameters = t }
+func (b *Brain) SetParameters(p Parameters) { b.parameters = p }

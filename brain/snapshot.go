@@ -14,6 +14,7 @@ import (
 type memory struct {
 	Kind   Kind
 	Labels []string
+	Retina int // The version of the retina that its weights belong to.
 	Shared *shared.Memory
 	Fixed  *fixed.Memory
 }
@@ -24,7 +25,7 @@ type Snapshot struct{ memory memory }
 
 // Snapshot returns the brain's memory as it is now.
 func (b *Brain) Snapshot() Snapshot {
-	m := memory{Kind: b.kind, Labels: b.Labels()}
+	m := memory{Kind: b.kind, Labels: b.Labels(), Retina: b.retina}
 	switch y := b.y.(type) {
 	case *shared.Y:
 		m.Shared = y.Remember()
@@ -36,7 +37,7 @@ func (b *Brain) Snapshot() Snapshot {
 
 // Load returns a brain that has learned what the snapshot holds, and attends to nothing yet.
 func (s Snapshot) Load(t Parameters) (*Brain, error) {
-	b := newBrain(Shared, t, nil, shared.New())
+	b := newBrain(Shared, t, shared.New())
 	if err := b.Restore(s, ""); err != nil {
 		return nil, err
 	}
@@ -69,7 +70,8 @@ func (b *Brain) Restore(s Snapshot, attended string) (err error) {
 		return err
 	}
 	expected := b.live.emergent
-	b.kind, b.labels, b.y, b.live = m.Kind, labels, y, activity{percept: Percept{Frame: -1}}
+	b.kind, b.labels, b.y, b.retina = m.Kind, labels, y, m.Retina
+	b.live = activity{percept: Percept{Frame: -1}}
 	if tm != dn.None && expected.TM == dn.Emergent {
 		expected.Type = tm
 		b.live.emergent, b.live.z = expected, expected

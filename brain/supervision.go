@@ -25,8 +25,8 @@ const (
 // Supervision is what a teacher imposes on Z. The zero value is free viewing.
 type Supervision struct {
 	Imposed Motors
-	Label   string    // for TM; "" is the paper's concept B, no object
-	Box     scene.Box // its centre for LM, its size for SM
+	Label   string    // Label is for TM. The empty one is the paper's concept B, no object.
+	Box     scene.Box // Box gives its centre to LM, and its size to SM.
 	// Teach makes this a lesson. Otherwise it is a goal, which steers attention and teaches nothing.
 	Teach bool
 }
@@ -53,21 +53,29 @@ func WhatIsAt(p scene.Point) Supervision { return Supervision{Imposed: LM, Box: 
 
 // Check returns the reason why the brain would refuse a supervision of the given frame, if there is one.
 func (b *Brain) Check(f *scene.Frame, s Supervision) error {
-	whole, known := s.Teach && s.Imposed == TM|LM|SM, slices.Contains(b.labels, s.Label)
+	if f != nil {
+		if err := f.Check(); err != nil {
+			return err
+		}
+	}
+	isBoxLesson := s.Teach && s.Imposed == TM|LM|SM
+	isKnown := slices.Contains(b.labels, s.Label)
 	switch {
+	case !s.Box.IsFinite():
+		return errors.New("the box has a side or a place that is not a number")
 	case s.Teach && b.parameters.Learning == FromNothing:
 		return errors.New("learning is switched off")
-	case s.Teach && !whole && s.Imposed != TM:
+	case s.Teach && !isBoxLesson && s.Imposed != TM:
 		return errors.New("a lesson imposes TM alone, or all three motors")
-	case s.Imposed&TM != 0 && !known && !whole:
+	case s.Imposed&TM != 0 && !isKnown && !isBoxLesson:
 		return fmt.Errorf("%q has not been taught", s.Label)
-	case whole && !known && len(b.labels) > MostLabels:
+	case isBoxLesson && !isKnown && len(b.labels) > MostLabels:
 		return fmt.Errorf("the brain is full: it holds %d names", MostLabels)
 	case s.Imposed&LM != 0 && !s.Teach && !scene.Whole.Contains(s.Box.Centre()):
 		return errors.New("the point is outside the picture")
 	case s.Imposed&SM != 0 && !(s.Box.W > 0 && s.Box.H > 0):
 		return errors.New("the box is empty")
-	case whole && f != nil:
+	case isBoxLesson && f != nil:
 		return b.y.Check(f, s.Box, slices.Index(b.labels, s.Label))
 	}
 	return nil
@@ -75,7 +83,8 @@ func (b *Brain) Check(f *scene.Frame, s Supervision) error {
 
 // impose returns z with the supervised motors overwritten. A new name gains its TM neuron here.
 func (b *Brain) impose(z dn.Z, s Supervision) dn.Z {
-	z.Teach, z.Unheeded = s.Teach, b.parameters.Learning == FromLessons || b.parameters.Learning == FromNothing
+	z.Teach = s.Teach
+	z.Unheeded = b.parameters.Learning == FromLessons || b.parameters.Learning == FromNothing
 	if s.Imposed&TM != 0 {
 		if !slices.Contains(b.labels, s.Label) {
 			b.labels = append(b.labels, s.Label)

@@ -12,6 +12,9 @@ import (
 // linger is how long Z keeps expecting a thing that Y no longer finds.
 const linger = 500 * time.Millisecond
 
+// leastTurn is the shift, in fractions of the frame, from which the head counts as having turned.
+const leastTurn = 0.01
+
 // Input is what the world gives the brain in one tick.
 type Input struct {
 	// Frame is X, or nil for no new frame. It must stay unchanged through the next tick.
@@ -23,7 +26,7 @@ type Input struct {
 
 // Thing is a known thing in a frame.
 type Thing struct {
-	Label string // "" for no object
+	Label string // The empty label is no object.
 	Box   scene.Box
 	// Confidence is from 0 to 1. With the shared kind it is the chance that the label
 	// and box are right; with the fixed kind, how well the thing matches.
@@ -32,13 +35,13 @@ type Thing struct {
 
 // Percept is Z's response to one frame.
 type Percept struct {
-	Frame      int64     // the frame that it describes; -1 until there is one
-	Thing                // that is attended
-	Others     []Thing   // in view; valid until the next tick
-	Taught     scene.Box // the view that the brain will remember from this frame; zero if none
-	Novel      bool      // it recruited a neuron
-	Full       bool      // the lesson was not learned, for want of a neuron
-	SelfTaught bool      // the brain has taught itself a view that it will remember
+	Frame      int64     // Frame is the number of the frame that it describes, or -1 until there is one.
+	Thing                // Thing is the one that the brain attends to.
+	Others     []Thing   // Others are the other known things in view. They are valid until the next tick.
+	Taught     scene.Box // Taught is the view that the brain will remember from this frame, or zero.
+	Novel      bool      // Novel says that this view recruited a neuron.
+	Full       bool      // Full says that the lesson was not learned, for want of a neuron.
+	SelfTaught bool      // SelfTaught says that the brain has taught itself a view that it will remember.
 }
 
 // activity is the firing of the three areas, as opposed to their weights.
@@ -46,13 +49,13 @@ type activity struct {
 	x dn.X
 
 	y      dn.Y
-	yFresh bool // Z has yet to respond to y
-	yFrame int64
-	yTaken time.Duration
-	yGiven dn.Z // the Z that y responded to
+	isYNew bool          // Z has yet to respond to y.
+	yFrame int64         // This is the number of the frame that y responded to.
+	yTaken time.Duration // This is when that frame was taken.
+	yGiven dn.Z          // This is the Z that y responded to.
 
-	z        dn.Z // as Y will read it
-	emergent dn.Z // as Y has made it
+	emergent dn.Z // This is Z as Y has made it.
+	z        dn.Z // This is Z as Y will read it, with the teacher's supervision laid over it.
 	percept  Percept
 	others   []Thing
 }
@@ -82,6 +85,7 @@ func (b *Brain) LearnPast(f *scene.Frame, s Supervision) (Percept, error) {
 	return b.settle(&activity{}, true, Input{Frame: f, Supervision: s})
 }
 
+// settle ticks three times, which takes a frame from X through Y to Z.
 func (b *Brain) settle(a *activity, past bool, in Input) (Percept, error) {
 	if err := b.Check(in.Frame, in.Supervision); err != nil {
 		return a.percept, err
@@ -92,13 +96,16 @@ func (b *Brain) settle(a *activity, past bool, in Input) (Percept, error) {
 	return b.tick(a, dn.X{}, in), nil
 }
 
+// tick advances some activity by one step, and gives X its next input.
 func (b *Brain) tick(a *activity, x dn.X, in Input) Percept {
 	// Z goes first, since Y's new response takes the place of the one that Z reads.
-	if a.yFresh {
+	if a.isYNew {
 		b.respond(a)
 	}
-	if a.yFresh = a.x.Frame != nil; a.yFresh {
-		a.y, a.yGiven = b.y.Respond(a.x, a.z, float32(b.parameters.Alpha)), a.z
+	a.isYNew = a.x.Frame != nil
+	if a.isYNew {
+		a.y = b.y.Respond(a.x, a.z, float32(b.parameters.Alpha))
+		a.yGiven = a.z
 		a.yFrame, a.yTaken = a.x.Frame.Number, a.x.Frame.Taken
 	}
 	x.Budget = b.parameters.work()
@@ -108,15 +115,18 @@ func (b *Brain) tick(a *activity, x dn.X, in Input) Percept {
 	}
 	a.emergent.Box = a.emergent.Box.Moved(in.Shift)
 	a.z = b.impose(a.emergent, in.Supervision)
-	a.z.Shift, a.z.Turned = in.Shift, math.Hypot(in.Shift.X, in.Shift.Y) > 0.01
+	a.z.Shift = in.Shift
+	a.z.Turned = math.Hypot(in.Shift.X, in.Shift.Y) > leastTurn
 	return a.percept
 }
 
 // respond makes Z answer Y.
 func (b *Brain) respond(a *activity) {
 	tm, box, match := b.motors.Respond(a.y)
-	if given := a.yGiven; given.Teach && (given.LM == dn.Imposed || given.Type == dn.None) {
-		tm, match, a.emergent = given.Type, 1, dn.Z{}
+	given := a.yGiven
+	if given.Teach && (given.LM == dn.Imposed || given.Type == dn.None) { // The teacher's word stands in place of Y's.
+		tm, match = given.Type, 1
+		a.emergent = dn.Z{}
 		if given.LM == dn.Imposed {
 			box = given.Box
 		}

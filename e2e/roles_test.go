@@ -31,7 +31,7 @@ func TestEachRoleCanDoItsOwnWorkAndNotTheNextOnes(t *testing.T) {
 		owner.await("sight", 1)
 		wires := map[protocol.Role]*wire{protocol.Viewer: newWire(t, s.as(protocol.Viewer)), protocol.Teacher: newWire(t, s.as(protocol.Teacher))}
 		for role, w := range wires {
-			for verb := range protocol.Rules {
+			for verb := range protocol.Verbs {
 				w.send(protocol.TopicOf(verb), `{"transaction":"`+role.String()+`"}`)
 			}
 			w.send("sight", "forged")
@@ -45,7 +45,7 @@ func TestEachRoleCanDoItsOwnWorkAndNotTheNextOnes(t *testing.T) {
 		owner.await("brain", 1)
 		owner.await("response/download", 1)
 		for role, w := range wires {
-			for verb, rule := range protocol.Rules {
+			for verb, rule := range protocol.Verbs {
 				answers := strings.Join(owner.on("response/"+verb), "")
 				require.Equal(t, role >= rule.Role, strings.Contains(answers, `"`+role.String()+`"`), "%v asking %s", role, verb)
 				require.Equal(t, role >= rule.Role, len(w.on("response/"+verb)) > 0, "%v hearing %s", role, verb)
@@ -81,8 +81,8 @@ func TestAnOutsideBrokerGetsNothingPrivateUnlessAllowed(t *testing.T) {
 	r.printed(t, "Home Assistant gets no picture.*share_pictures")
 	w := newWire(t, session.NewAddress(address))
 	w.await("sight", 1)
-	for verb, rule := range protocol.Rules {
-		if rule.Pictures || rule.Role == protocol.Owner {
+	for verb, rule := range protocol.Verbs {
+		if rule.Has(protocol.GivesPictures) || rule.Role == protocol.Owner {
 			w.send(protocol.TopicOf(verb), "{}")
 			require.Regexp(t, `"status":"error".*(--share-pictures|--allow-owner)`, w.await("response/"+verb, 1)[0], verb)
 		}

@@ -66,6 +66,12 @@ func (b Box) Overlap(o Box) float64 {
 	return shared / (b.Area() + o.Area() - shared)
 }
 
+// IsFinite reports whether all four of the box's numbers are ordinary ones, and neither NaN nor infinite.
+func (b Box) IsFinite() bool {
+	sum := b.X + b.Y + b.W + b.H
+	return !math.IsNaN(sum) && !math.IsInf(sum, 0)
+}
+
 // sameThingOverlap is the overlap from which two boxes are taken to be round one thing.
 const sameThingOverlap = 0.25
 

@@ -60,6 +60,7 @@ func (s Snapshot) encode() (Sealed, error) {
 
 // Contents is a brain file of which only the names have been read so far. The file must stay open while it is used.
 type Contents struct {
+	file    *io.SectionReader // This is nil if the checksum has not been checked.
 	fields  map[string]cborstream.Item
 	network brain.Saved
 }
@@ -70,7 +71,9 @@ func Check(file *io.SectionReader) (Contents, error) {
 	if err != nil {
 		return Contents{}, err
 	}
-	return contentsOf(body)
+	c, err := contentsOf(body)
+	c.file = file
+	return c, err
 }
 
 // withContents opens and checks a brain file, for as long as a function uses it.
@@ -91,6 +94,9 @@ func contentsOf(body *io.SectionReader) (c Contents, err error) {
 	network, err := cborstream.Embedded(c.fields[keyNetwork])
 	if err == nil {
 		c.network, err = brain.Open(network)
+	}
+	if errors.Is(err, brain.ErrNewerRetina) {
+		return c, fmt.Errorf("%w: upgrade wwn", ErrNewer)
 	}
 	return c, damaged(err)
 }
@@ -134,7 +140,7 @@ func (c Contents) snapshot() (s Snapshot, err error) {
 	return s, damaged(err)
 }
 
-// Load reads the network and the album, and returns the memory that they make.
+// Load reads the network and the album, and returns the memory that they make. An outdated one needs [Memory.Reteaching].
 func (c Contents) Load(t brain.Parameters) (*Memory, error) {
 	s, err := c.snapshot()
 	if err != nil {

@@ -8,20 +8,24 @@ func (s Snapshot) Without(label string) (Snapshot, error) {
 	if unknown != nil && !slices.Contains(s.setAside.Labels(), label) {
 		return s, unknown
 	}
-	s.network, s.setAside = network, s.setAside.forgetting(label)
+	s.network = network
+	s.setAside = s.setAside.forgetting(label, s.album.origin(label))
 	s.album = s.album.without(func(each string) bool { return each == label })
 	return s, nil
 }
 
 // Renamed returns the snapshot with a name changed, also in the brains that are
 // set aside, so that forgetting the new name reaches the same thing there.
-func (s Snapshot) Renamed(label, to string) (_ Snapshot, err error) {
-	if s.network, err = s.network.Renamed(label, to); err != nil {
+func (s Snapshot) Renamed(label, to string) (Snapshot, error) {
+	network, err := s.network.Renamed(label, to)
+	if err != nil {
 		return s, err
 	}
-	if s.setAside, err = s.setAside.renaming(label, to); err != nil {
+	setAside, err := s.setAside.renaming(label, to)
+	if err != nil {
 		return s, err
 	}
+	s.network, s.setAside = network, setAside
 	s.album = s.album.relabelled(map[string]string{label: to})
 	return s, nil
 }

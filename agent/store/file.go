@@ -22,7 +22,7 @@ import (
 func backup(path string) string { return path + ".bak" }
 
 // sideSuffix matches what follows a brain file's path in the paths of the files that go with it.
-var sideSuffix = regexp.MustCompile(`^\.(new|bak|lock|deleted|orders|damaged-\d+|set-aside)(\.new)?($|[/\\])`)
+var sideSuffix = regexp.MustCompile(`^\.(new|bak|lock|deleted|orders|damaged-\d+|old-[0-9a-f]{8}|set-aside)(\.new)?($|[/\\])`)
 
 // IsSideFile reports whether a path is one that a brain file may use beside itself.
 func IsSideFile(brainPath, path string) bool {
@@ -43,7 +43,7 @@ func resolve(path string) string {
 		if err != nil {
 			break
 		} else if !filepath.IsAbs(target) {
-			folder, _ := filepath.EvalSymlinks(filepath.Dir(path)) // it holds the link, so it is there
+			folder, _ := filepath.EvalSymlinks(filepath.Dir(path)) // It holds the link, so it is there.
 			target = filepath.Join(folder, target)
 		}
 		path = target
@@ -54,8 +54,8 @@ func resolve(path string) string {
 // opened is a memory that has been read from a file.
 type opened struct {
 	*Memory
-	// withPrevious is the file's path if it has a second brain inside it, as an earlier release wrote them.
-	withPrevious string
+	// earlier is the file's path if an earlier release wrote it, and a save would lose some of it.
+	earlier string
 }
 
 func readOne(path string, s brain.Settings) (o opened, err error) {
@@ -63,8 +63,8 @@ func readOne(path string, s brain.Settings) (o opened, err error) {
 		if o.Memory, err = c.Load(s.Parameters); err != nil {
 			return err
 		}
-		if c.fields[keyPrevious] != nil {
-			o.withPrevious = path
+		if c.fields[keyPrevious] != nil || c.network.IsOutdated() {
+			o.earlier = path
 		}
 		return damaged(errors.Join(
 			cborstream.DecodeAll(c.fields[keySetAside], &o.SetAside.Brains),
@@ -86,7 +86,8 @@ func read(path string, s brain.Settings) (opened, error) {
 	m, err := readOne(path, s)
 	if errors.Is(err, fs.ErrNotExist) {
 		// A save that was cut short between its two renames has left a whole draft.
-		if m, err = readOne(atomicfile.Draft(path), s); errors.Is(err, fs.ErrNotExist) || err != nil && !exists(backup(path)) {
+		m, err = readOne(atomicfile.Draft(path), s)
+		if errors.Is(err, fs.ErrNotExist) || err != nil && !exists(backup(path)) {
 			newborn, err := Newborn(s)
 			return opened{Memory: newborn}, err
 		}
@@ -109,11 +110,11 @@ type File struct {
 	path   string
 	disk   atomicfile.Disk
 	lock   *flock.Flock
-	old    string   // where the next save puts the file that is there
-	labels []string // in that file
+	old    string   // This is where the next save puts the file that is there.
+	labels []string // These are the names in that file.
 	shelf  *Shelf
-	// withPrevious is a file whose second brain has yet to be copied to the shelf. Nothing is saved until it has been.
-	withPrevious string
+	// earlier is a file from an earlier release that has yet to be preserved. Nothing is saved until it has been.
+	earlier string
 }
 
 // Open claims a brain file, making its folder if need be, and reads it as Read does.
@@ -125,18 +126,19 @@ func Open(path string, s brain.Settings) (*File, *Memory, error) {
 func open(disk atomicfile.Disk, path string, s brain.Settings) (*File, *Memory, error) {
 	path = resolve(path)
 	f := &File{path: path, disk: disk, lock: flock.New(path + ".lock"), old: backup(path)}
-	f.shelf = &Shelf{folder: path + ".set-aside", disk: disk}
+	f.shelf = newShelf(disk, path)
 	if err := f.claim(); err != nil && !errors.Is(err, syscall.EROFS) && !errors.Is(err, syscall.ENOSPC) {
 		return nil, nil, err
 	}
 	o, err := read(path, s)
 	if err != nil {
-		_, _ = f.Close(), os.Remove(f.lock.Path()) // it may not be a brain at all, so leave nothing beside it
+		_ = f.Close()
+		_ = os.Remove(f.lock.Path()) // The file may be no brain at all, so nothing is left beside it.
 		return nil, nil, err
 	}
 	m := o.Memory
-	f.withPrevious = o.withPrevious
-	_ = f.shelvePrevious() // Each save tries again, and reports a failure.
+	f.earlier = o.earlier
+	_ = f.preserveEarlier() // Each save tries again, and reports a failure.
 	m.SetAside = f.shelf.takeStock(m.SetAside)
 	f.labels = m.Snapshot().allLabels()
 	switch {
@@ -148,21 +150,21 @@ func open(disk atomicfile.Disk, path string, s brain.Settings) (*File, *Memory, 
 			f.old = fmt.Sprintf("%s.damaged-%d", path, n)
 		}
 		m.Damage = fmt.Errorf("%w. The damaged file is kept as %s", m.Damage, filepath.Base(f.old))
-		_, _ = f.Save(m.Snapshot().Marked(m.Resumed)) // if this fails, the next save moves it
+		_, _ = f.Save(m.Snapshot().Marked(m.Resumed)) // If this fails, the next save moves it.
 	}
 	_ = f.shelf.Tidy(m.Snapshot()) // A power cut may have interrupted it. Each save tries again.
 	return f, m, nil
 }
 
-func (f *File) shelvePrevious() error {
-	if f.withPrevious == "" {
+func (f *File) preserveEarlier() error {
+	if f.earlier == "" {
 		return nil
 	}
-	err := f.shelf.shelvePrevious(f.withPrevious)
+	err := f.shelf.preserve(f.earlier)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	f.withPrevious = ""
+	f.earlier = ""
 	return nil
 }
 
@@ -170,7 +172,8 @@ func (f *File) shelvePrevious() error {
 func (f *File) Shelf() *Shelf { return f.shelf }
 
 func (f *File) claim() error {
-	claimed, err := false, os.MkdirAll(filepath.Dir(f.path), 0o700)
+	claimed := false
+	err := os.MkdirAll(filepath.Dir(f.path), 0o700)
 	if err == nil {
 		claimed, err = f.lock.TryLock()
 	}
@@ -217,7 +220,7 @@ func (f *File) replace(content Sealed) error {
 	if err := f.claim(); err != nil {
 		return err
 	}
-	if err := f.shelvePrevious(); err != nil {
+	if err := f.preserveEarlier(); err != nil {
 		return err
 	}
 	if exists(f.old) { // A save that failed late has moved the damaged file already.

@@ -15,7 +15,7 @@ import (
 
 const (
 	magic   = "WWNBRAIN"
-	version = 1
+	version = 2
 	// headSize is the size of the magic and the header.
 	headSize = len(magic) + 16
 	// largestFile is several times the size of a full brain with a full album.
@@ -96,6 +96,15 @@ func bodyOf(file *io.SectionReader) (header, *io.SectionReader, error) {
 	}
 	h, err := readHeader(first[:n], file.Size())
 	return h, io.NewSectionReader(file, int64(headSize), int64(h.Length)), err
+}
+
+// Fingerprint tells one brain file from another, by its checksum and length.
+type Fingerprint struct{ header header }
+
+// FingerprintOf returns a file's fingerprint. It reads only the header.
+func FingerprintOf(file *io.SectionReader) (Fingerprint, error) {
+	h, _, err := bodyOf(file)
+	return Fingerprint{h}, err
 }
 
 // unseal returns a file's body, once its checksum and version have been checked.

@@ -1,83 +1,114 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"image"
-	"image/jpeg"
 	"time"
 
-	"golang.org/x/image/draw"
-
 	"wwn/brain"
-	"wwn/scene"
 )
 
-func boxOf(a [4]float64) scene.Box { return scene.Box{X: a[0], Y: a[1], W: a[2], H: a[3]} }
+const (
+	// mostRepeats bounds the time that a photo takes to teach again.
+	mostRepeats = 11
+	// photosAtOnce is how many photos are taught between two reports of progress: about a second's work on a slow Pi.
+	photosAtOnce = 8
+)
 
-// picture decodes a photo, which may have come from anywhere.
-func (p Photo) picture() (image.Image, error) {
-	const largest = 4096
-	size, err := jpeg.DecodeConfig(bytes.NewReader(p.JPEG))
-	covers := boxOf(p.Covers)
-	if err != nil || max(size.Width, size.Height) > largest || !(covers.Intersect(boxOf(p.Box)).Area() > 0 && covers.Overlap(scene.Whole) > 0 && max(covers.W, covers.H) <= 1.01) {
-		return nil, errors.New("a photo is damaged")
-	}
-	return jpeg.Decode(bytes.NewReader(p.JPEG))
+// Teaching is the work of teaching a memory the photos of an album, a few at a time.
+// Nothing else may use the memory until it is done.
+type Teaching struct {
+	memory   *Memory
+	photos   []Photo
+	labels   []string // These are the names that the photos should teach.
+	isMerge  bool     // The photos are another brain's, so they join the memory's album.
+	done     int
+	isTaught map[string]bool
+	refusals map[string]error
 }
 
-// frame returns a frame that has the photo in its place, and elsewhere the photo's mean colour, so that the retina adapts to the same light.
-func (p Photo) frame() (*scene.Frame, error) {
-	picture, err := p.picture()
+func newTeaching(m *Memory, album Album, labels []string) *Teaching {
+	return &Teaching{memory: m, photos: album.Photos(), labels: labels, isTaught: map[string]bool{}, refusals: map[string]error{}}
+}
+
+// Reteaching returns the work of teaching an outdated brain again from its own album, or nil if it is up to date.
+func (m *Memory) Reteaching() *Teaching {
+	if !m.Brain.IsOutdated() {
+		return nil
+	}
+	return newTeaching(m, m.Album, m.Brain.Labels())
+}
+
+// Merging returns the work of teaching the memory every photo of another brain.
+func (m *Memory) Merging(other Contents) (*Teaching, error) {
+	album, err := other.Album()
 	if err != nil {
 		return nil, err
 	}
-	const longest = 2048
-	covers, size := boxOf(p.Covers), picture.Bounds().Size()
-	w, h := float64(size.X)/covers.W, float64(size.Y)/covers.H
-	even := func(side float64) int { return max(2*int(side*min(longest/max(w, h), 1)/2+0.5), scene.ShortestSide) }
-	canvas := image.NewRGBA(image.Rect(0, 0, even(w), even(h)))
-	mean := image.NewRGBA(image.Rect(0, 0, 1, 1))
-	draw.BiLinear.Scale(mean, mean.Rect, picture, picture.Bounds(), draw.Src, nil)
-	draw.Draw(canvas, canvas.Rect, image.NewUniform(mean.At(0, 0)), image.Point{}, draw.Src)
-	draw.ApproxBiLinear.Scale(canvas, covers.Pixels(canvas.Rect.Max), picture, picture.Bounds(), draw.Src, nil)
-	return scene.NewFrame(canvas)
+	labels := other.Labels()
+	newNames := m.namesForMerging(album, labels)
+	for i, label := range labels {
+		labels[i] = cmp.Or(newNames[label], label)
+	}
+	t := newTeaching(m, album.relabelled(newNames), labels)
+	t.isMerge = true
+	return t, nil
 }
 
-// mostRepeats bounds the time that a photo takes to teach again.
-const mostRepeats = 11
+// Progress returns how many of the photos have been taught, and how many there are.
+func (t *Teaching) Progress() (done, total int) { return t.done, len(t.photos) }
 
-// Merge teaches the memory every photo in the album of another brain.
-// If it has had to leave out a name it returns an error, and the memory is then only partly taught.
-func (m *Memory) Merge(other Contents) error {
-	album, err := other.Album()
+// Continue teaches the next few photos, and reports whether that was all of them.
+func (t *Teaching) Continue() (isDone bool) {
+	b := t.memory.Brain
+	usual := b.Parameters()
+	b.SetParameters(brain.Defaults().Parameters) // So the outcome is the same on every robot, even one whose learning is off.
+	defer b.SetParameters(usual)
+	for end := min(t.done+photosAtOnce, len(t.photos)); t.done < end; t.done++ {
+		t.teach(t.photos[t.done])
+	}
+	if t.done < len(t.photos) {
+		return false
+	}
+	b.MarkUpToDate()
+	return true
+}
+
+func (t *Teaching) teach(photo Photo) {
+	f, err := photo.frame()
+	if err == nil {
+		f.Taken = time.Duration(t.done) * time.Second // Frames this far apart each have their surroundings studied.
+	}
+	for n := 0; n <= min(max(photo.Repeats, 0), mostRepeats) && err == nil; n++ {
+		_, err = t.memory.Brain.LearnPast(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
+	}
 	if err != nil {
-		return err
+		t.refusals[photo.Label] = err
+		return
 	}
-	names := m.namesForMerging(album, other.Labels())
-	album = album.relabelled(names)
-	taught, refused := map[string]bool{}, map[string]error{}
-	for i, photo := range album.Photos() {
-		f, err := photo.frame()
-		if err == nil {
-			f.Taken = time.Duration(i) * time.Second // so that the surroundings of each are studied
-		}
-		for n := 0; n <= min(max(photo.Repeats, 0), mostRepeats) && err == nil; n++ {
-			_, err = m.Brain.LearnPast(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
-		}
-		refused[photo.Label] = err
-		if err == nil {
-			taught[photo.Label] = true
-			m.Album.pages = append(m.Album.pages, page{Photo: photo})
-			m.Album.thin(photo.Label)
+	t.isTaught[photo.Label] = true
+	if t.isMerge {
+		t.memory.Album.append(page{Photo: photo})
+	}
+}
+
+// Err returns, once all is done, why some names could not be taught. It is nil if every one could.
+func (t *Teaching) Err() error {
+	var failures []error
+	for _, label := range t.labels {
+		if !t.isTaught[label] {
+			cause := cmp.Or(t.refusals[label], errors.New("there is none"))
+			failures = append(failures, fmt.Errorf("%q could not be taught from its photos: %w", label, cause))
 		}
 	}
-	for _, label := range other.Labels() {
-		if label = cmp.Or(names[label], label); !taught[label] {
-			return errors.Join(fmt.Errorf("%q could not be taught from that brain's album", label), refused[label])
-		}
+	return errors.Join(failures...)
+}
+
+// Finish teaches all the photos that are left, and returns Err.
+func (t *Teaching) Finish() error {
+	for !t.Continue() {
+		continue
 	}
-	return nil
+	return t.Err()
 }

@@ -53,9 +53,10 @@ func (a SetAside) newNames() map[string]string {
 
 // SetAsideList is the brains that can be brought back. Its methods leave it as it is, and return a changed copy.
 type SetAsideList struct {
-	Brains  []SetAside // The newest is first.
-	lastID  int64
-	dropped []string // These files have left the list, and are to be deleted once that is saved.
+	Brains    []SetAside // The newest is first.
+	lastID    int64
+	forgotten []forgotten // These things are to be erased from any original too.
+	dropped   []string    // These files have left the list, and are to be deleted once that is saved.
 }
 
 // Labels returns the names in all the brains.
@@ -104,7 +105,8 @@ func (l SetAsideList) Without(gone SetAside) SetAsideList {
 }
 
 // forgetting returns the list with a name gone from every brain, and without any brain that knew no other.
-func (l SetAsideList) forgetting(label string) SetAsideList {
+func (l SetAsideList) forgetting(label string, origin uint32) SetAsideList {
+	l.forgotten = append(slices.Clip(l.forgotten), forgotten{label, origin})
 	l.Brains = slices.Clone(l.Brains)
 	for i, a := range l.Brains {
 		l.Brains[i].Names = slices.DeleteFunc(slices.Clone(a.Names), func(n Name) bool { return n.Now == label })

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"wwn/brain"
@@ -29,14 +30,21 @@ const (
 //
 // A Shelf is safe for concurrent use.
 type Shelf struct {
-	folder string
-	disk   atomicfile.Disk
+	brainPath string // This is the robot's own file, which the folder and any originals are named after.
+	folder    string
+	disk      atomicfile.Disk
 	// nameCounts has the number of names in each file, to tell without reading it whether some must be erased.
 	nameCounts sync.Map
+	// erased is how many of the forgotten things are known to be in no original.
+	erased atomic.Int64
 }
 
-// NewShelf returns the shelf in a folder, which is made when it is first needed.
-func NewShelf(folder string) *Shelf { return &Shelf{folder: folder, disk: atomicfile.OS{}} }
+// NewShelf returns the shelf that goes with a brain file, which need not exist. Its folder is made when it is first needed.
+func NewShelf(brainPath string) *Shelf { return newShelf(atomicfile.OS{}, brainPath) }
+
+func newShelf(disk atomicfile.Disk, brainPath string) *Shelf {
+	return &Shelf{brainPath: brainPath, folder: brainPath + ".set-aside", disk: disk}
+}
 
 func (sh *Shelf) path(file string) string { return filepath.Join(sh.folder, file) }
 
@@ -73,6 +81,9 @@ func (sh *Shelf) Discard(a SetAside) {
 func (sh *Shelf) Load(a SetAside, t brain.Parameters) (m *Memory, err error) {
 	names := a.newNames()
 	err = withContents(sh.path(a.File), func(c Contents) error {
+		if err := sh.KeepOriginal(c); err != nil {
+			return err
+		}
 		s, err := c.snapshot()
 		if err != nil {
 			return err
@@ -91,7 +102,7 @@ func (sh *Shelf) Load(a SetAside, t brain.Parameters) (m *Memory, err error) {
 
 // Album returns the photos of a set-aside brain, with the names that they have now.
 func (sh *Shelf) Album(a SetAside) (album Album, err error) {
-	err = sh.skim(a.File, func(c Contents) error {
+	err = skim(sh.path(a.File), func(c Contents) error {
 		album, err = c.Album()
 		return err
 	})
@@ -105,8 +116,8 @@ func (a SetAside) remembered(album Album) Album {
 }
 
 // skim opens a file without checking its checksum, for which all of it would have to be read.
-func (sh *Shelf) skim(file string, use func(Contents) error) error {
-	return withFile(sh.path(file), func(whole *io.SectionReader) error {
+func skim(path string, use func(Contents) error) error {
+	return withFile(path, func(whole *io.SectionReader) error {
 		_, body, err := bodyOf(whole)
 		if err != nil {
 			return err
@@ -142,6 +153,13 @@ func (sh *Shelf) Tidy(s Snapshot) error {
 				continue
 			}
 			sh.nameCounts.Store(a.File, len(a.Names))
+		}
+	}
+	if things := s.setAside.forgotten; int64(len(things)) > sh.erased.Load() {
+		if err := sh.deleteOriginals(things[sh.erased.Load():]); err != nil {
+			failures = append(failures, err)
+		} else {
+			sh.erased.Store(int64(len(things)))
 		}
 	}
 	if len(failures) > 0 {
@@ -200,7 +218,7 @@ func (sh *Shelf) takeStock(saved SetAsideList) (list SetAsideList) {
 	slices.SortFunc(files, func(a, b string) int { return cmp.Or(written[a].Compare(written[b]), cmp.Compare(a, b)) })
 	for _, file := range files {
 		// A file that does not open stays where it is, and stays listed if it was.
-		_ = sh.skim(file, func(c Contents) error {
+		_ = skim(sh.path(file), func(c Contents) error {
 			sh.nameCounts.Store(file, len(c.Labels()))
 			isListed := slices.ContainsFunc(list.Brains, func(a SetAside) bool { return a.File == file })
 			if !isListed && len(c.Labels()) > 0 {
@@ -213,10 +231,13 @@ func (sh *Shelf) takeStock(saved SetAsideList) (list SetAsideList) {
 	return list
 }
 
-// shelvePrevious copies the brain that a file of an earlier release holds inside it, if it holds one.
-// The copy is named after its checksum, so doing this twice makes one copy.
-func (sh *Shelf) shelvePrevious(path string) error {
+// preserve copies what a save would lose of a file from an earlier release: the file itself if it is outdated,
+// and any second brain inside it. Each copy is named after its checksum, so doing this twice makes one copy.
+func (sh *Shelf) preserve(path string) error {
 	return withContents(path, func(c Contents) error {
+		if err := sh.KeepOriginal(c); err != nil {
+			return err
+		}
 		if c.fields[keyPrevious] == nil {
 			return nil
 		}

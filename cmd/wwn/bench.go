@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"runtime"
 	"time"
 
-	"wwn/agent"
 	"wwn/configs"
 	"wwn/internal/measure/bench"
 )
@@ -26,12 +24,11 @@ func (c *benchCommand) Run(ctx context.Context) error {
 		return errors.New("--names is from 1 to 200")
 	}
 	width, height := s.Camera.Size()
-	budget := cmp.Or(s.Brain.Budget, agent.MeasureBudget(s.Camera.Rate))
-	studio, err := bench.NewStudio(width, height, budget)
+	studio, err := bench.NewLiveStudio(width, height, s.Brain.Settings, s.Camera.Rate)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s/%s, %d x %d, %d names, a budget of %.2f. Other busy programs, the robot too, slow this down.\n", runtime.GOOS, runtime.GOARCH, width, height, c.Names, budget)
+	fmt.Printf("%s/%s, %d x %d, %d names, a budget of %.2f. Other busy programs, the robot too, slow this down.\n", runtime.GOOS, runtime.GOARCH, width, height, c.Names, studio.Budget)
 	ticks, err := studio.Run(ctx, c.Names, nil)
 	if err != nil {
 		return err

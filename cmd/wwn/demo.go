@@ -24,5 +24,5 @@ func (c *demoCommand) Run(ctx context.Context) error {
 	if err := checkRobotFiles(s, c.Config); err != nil {
 		return err
 	}
-	return live(ctx, s, true, false)
+	return live(ctx, s, liveMode{isDemo: true})
 }

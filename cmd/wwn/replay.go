@@ -9,11 +9,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"wwn/agent"
-	"wwn/agent/gaze"
 	"wwn/configs"
 	"wwn/internal/measure/annotate"
+	"wwn/replay"
 	"wwn/scene"
 	"wwn/sensors"
 	"wwn/teacher/protocol"
@@ -53,24 +54,33 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer video.Close()
-	file, memory, err := openBrain(s.Brain, c.leavesBrain())
+	player, err := replay.New(agent.Options{Brain: s.Brain.Settings, File: c.Brain, ReadOnly: c.leavesBrain()})
 	if err != nil {
 		return err
 	}
-	if memory.Damage != nil {
-		warn("%v", memory.Damage)
-	}
+	defer func() { err = errors.Join(err, player.Close()) }()
+	player.Lessons = lessons
+	return c.play(ctx, player, video)
+}
+
+// play prints the sights of a video, or their score.
+func (c *replayCommand) play(ctx context.Context, player *replay.Replay, video *sensors.Video) (err error) {
+	state := player.Engine.State()
+	warnOfProblems(player.Engine)
+	player.Engine.Subscribe(showTeaching(c.Brain))
 	out := bufio.NewWriter(os.Stdout)
 	sights := json.NewEncoder(out)
 	sights.SetEscapeHTML(false)
-	tell, conclude := func(s protocol.Sight) error { return sights.Encode(s) }, func(io.Writer) error { return nil }
+	tell := func(s protocol.Sight) error { return sights.Encode(s) }
+	conclude := func(io.Writer) error { return nil }
 	if c.Truth != "" {
 		var e *exam
-		if e, lessons, err = c.exam(video, memory.Brain.Labels(), lessons); err != nil {
+		e, player.Lessons, err = c.exam(video, state.Labels, player.Lessons)
+		if err != nil {
 			return err
 		}
 		tell, conclude = e.mark, e.report
-	} else if len(lessons) == 0 && len(memory.Brain.Labels()) == 0 {
+	} else if len(player.Lessons) == 0 && len(state.Labels) == 0 {
 		warn("the brain knows nothing, so it will see nothing: give --lessons, or a --brain that has been taught")
 	}
 	record, finish, err := c.recorder(context.WithoutCancel(ctx), video)
@@ -80,33 +90,40 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 
 	// No bar on a terminal that the sights are filling.
 	bar := progress(video.Frames, "frames", c.Truth != "" || !isTerminal(os.Stdout))
-	replay := agent.Replay{
-		Agent: agent.New(memory, gaze.Headless(), 0), Lessons: lessons,
-		Saw: func(f *scene.Frame, sight protocol.Sight) error {
-			_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
-			return errors.Join(tell(sight), record(f, sight))
-		},
-		Refused: func(l protocol.Line, why error) {
-			_ = bar.Clear()
-			if l.Number == 0 {
-				warn("the first box of %s was not learned: %v", c.Truth, why)
-			} else {
-				warn("%s, line %d: not learned: %v", c.Lessons, l.Number, why)
-			}
-		},
+	player.Saw = func(f *scene.Frame, sight protocol.Sight) error {
+		_ = bar.Add(1) // A bar that cannot be drawn is no reason to stop.
+		return errors.Join(tell(sight), record(f, sight))
 	}
-	err = errors.Join(replay.Run(ctx, video), bar.Finish(), finish())
-	if file != nil { // what was learned is kept even if the replay was cut short
-		if _, missing := os.Stat(c.Brain); replay.Agent.Learned() || missing != nil {
-			_, unsaved := file.Save(memory.Snapshot())
-			err = errors.Join(err, unsaved)
+	player.Refused = func(l protocol.Line, why error) {
+		_ = bar.Clear()
+		if l.Number == 0 {
+			warn("the first box of %s was not learned: %v", c.Truth, why)
+		} else {
+			warn("%s, line %d: not learned: %v", c.Lessons, l.Number, why)
 		}
-		err = errors.Join(err, file.Close())
+	}
+	err = errors.Join(player.Run(ctx, video), bar.Finish(), finish())
+	// Closing saves what was learned, even after an error. A new file is made even if nothing was.
+	if _, missing := os.Stat(c.Brain); missing != nil && c.Brain != "" && !c.leavesBrain() {
+		err = errors.Join(err, player.Engine.Save())
 	}
 	if err == nil {
 		err = conclude(out)
 	}
 	return cmp.Or(err, out.Flush())
+}
+
+// warnOfProblems warns of each problem with an engine's brain, such as a damaged file.
+func warnOfProblems(engine *agent.Engine) {
+	last := ""
+	engine.Subscribe(protocol.Subscriber{State: func(s protocol.State) {
+		for _, problem := range s.Problems {
+			if cause, isBrains := strings.CutPrefix(problem, "brain: "); isBrains && cause != last {
+				last = cause
+				warn("%s", cause)
+			}
+		}
+	}})
 }
 
 // checkPaths refuses what would never end, or would destroy an input.

@@ -32,5 +32,5 @@ func (c *runCommand) Run(ctx context.Context) error {
 	if err := checkRobotFiles(s, c.Config); err != nil {
 		return err
 	}
-	return live(ctx, s, false, c.Wait)
+	return live(ctx, s, liveMode{waitsForCamera: c.Wait})
 }

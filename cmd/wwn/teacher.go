@@ -20,12 +20,13 @@ type teacherCommand struct {
 
 func (c *teacherCommand) Run(ctx context.Context) error {
 	s := configs.Defaults()
-	s.Teacher.Listen = c.Listen // so that it is checked
+	s.Teacher.Listen = c.Listen // It is set here too, so that it is checked.
 	if err := (robotFlags{configFlag: c.configFlag, Broker: c.Broker}).apply(&s); err != nil {
 		return err
 	}
 	t := s.Teacher
-	if t.Listen = cmp.Or(c.Listen, t.Listen); t.Broker.IsZero() {
+	t.Listen = cmp.Or(c.Listen, t.Listen)
+	if t.Broker.IsZero() {
 		return errors.New("name the robots' broker with --broker")
 	}
 	probe, err := client.Dial(t.Broker, "", client.Handlers{})
@@ -33,12 +34,12 @@ func (c *teacherCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer probe.Close()
-	door, err := openDoor(ctx, "", t, false)
+	ports, err := openListeners(ctx, "", t, false)
 	if err != nil {
 		return err
 	}
-	stop := door.servePage(ctx, t.Broker, t.Hosts)
-	door.announce()
+	stop := ports.servePage(ctx, t.Broker, t.Hosts)
+	ports.announce()
 	fmt.Printf("Broker:  %s, every robot on it\n", t.Broker)
 	if err := probe.Connected(ctx); err != nil && ctx.Err() == nil {
 		warn("%v; the page keeps trying", err)

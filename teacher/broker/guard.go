@@ -64,7 +64,7 @@ func (g *guard) OnConnectAuthenticate(client *mqtt.Client, p packets.Packet) boo
 	conn.hasProperties = client.Properties.ProtocolVersion == 5
 	conn.mayUpload = func(topic string) bool {
 		verb := strings.TrimPrefix(topic, g.id.Topic(protocol.TopicRequest))
-		return verb != topic && protocol.Rules[verb].Upload && g.allows(password, topic, true)
+		return verb != topic && protocol.Verbs[verb].Has(protocol.TakesFile) && g.allows(password, topic, true)
 	}
 	return true
 }

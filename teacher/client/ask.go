@@ -58,7 +58,7 @@ func (c *Client) Send(ctx context.Context, m protocol.Message) (*Sent, error) {
 		return nil, err
 	}
 	sent := &Sent{client: c, transaction: string(m.Transaction), patience: Patience, response: make(chan protocol.Response, 1)}
-	if protocol.Rules[m.Verb].Slow {
+	if protocol.Verbs[m.Verb].Has(protocol.TakesLong) {
 		sent.patience = slowPatience
 	}
 	c.waiting.Store(sent.transaction, sent)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -14,17 +13,11 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// File is a brain file that is written as it is needed.
-type File interface {
-	io.WriterTo
-	Size() int64
-}
-
-// Deliver sends a brain file as a request asks, whole or in parts. It returns when that is done, so the robot's loop must not call it.
-func (l *Link) Deliver(ctx context.Context, to Message, file File) error {
+// deliver sends a brain file in parts if a transfer is named, and otherwise whole. It returns when that is done.
+func (l *Link) deliver(ctx context.Context, transfer string, file protocol.File) error {
 	switch {
-	case to.Transfer != "":
-		return l.deliverParts(ctx, to.Transfer, file)
+	case transfer != "":
+		return l.deliverParts(ctx, transfer, file)
 	case file.Size() > protocol.LargestUpload:
 		return errors.New("the brain is over 64 MB, which is too large for one message: download it on the page, or in parts")
 	case l.Stream != nil:
@@ -40,7 +33,7 @@ func (l *Link) Deliver(ctx context.Context, to Message, file File) error {
 	return nil
 }
 
-func (l *Link) deliverParts(ctx context.Context, transfer string, file File) error {
+func (l *Link) deliverParts(ctx context.Context, transfer string, file protocol.File) error {
 	w := &partWriter{link: l, ctx: ctx, next: protocol.Part{Transfer: transfer, Size: file.Size()}, progress: make(chan struct{}, 1)}
 	if _, taken := l.downloads.LoadOrStore(transfer, w); taken {
 		return errors.New("a download with that transfer is under way")

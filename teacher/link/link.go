@@ -1,9 +1,8 @@
-// Package link is the robot's end of the protocol. Nothing that the robot's loop calls here blocks.
+// Package link is the robot's end of the protocol. It is an engine's adapter for MQTT, and never blocks that.
 package link
 
 import (
 	"context"
-	"crypto/rand"
 	"io"
 	"log/slog"
 	"os"
@@ -13,14 +12,18 @@ import (
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
+	"wwn/scene"
 	"wwn/teacher/hass"
 	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )
 
 const (
-	// queued is how many lessons may wait for the brain: many seconds of one on every frame.
-	queued   = 256
+	// mostWaiting is how many lessons may wait for the brain: many seconds of one on every frame.
+	mostWaiting = 256
+	// mostWaitingUploads is the same for brain files, which are large.
+	mostWaitingUploads = 16
+	// farewell is how long a robot that is stopping waits for its broker.
 	farewell = 500 * time.Millisecond
 )
 
@@ -28,10 +31,11 @@ const (
 type Terms struct {
 	Broker        session.Address
 	ID            protocol.ID
-	Pictures      bool // previews, thumbnails, attention and brain files may go out
-	OwnerCommands bool // act
-	HomeAssistant bool // is told of the robot
-	Snapshots     bool // go out for it, whether or not anyone watches, if Pictures allows
+	Boot          string // Boot is the engine's name for this run of the robot.
+	Pictures      bool   // previews, thumbnails, attention and brain files may go out
+	OwnerCommands bool   // act
+	HomeAssistant bool   // is told of the robot
+	Snapshots     bool   // go out for it, whether or not anyone watches, if Pictures allows
 
 	// Receive returns a file in which to keep an upload that begins with the given bytes, or the reason for refusing it.
 	Receive func(first []byte, size int64) (*os.File, error)
@@ -43,14 +47,13 @@ type Terms struct {
 type Link struct {
 	Terms
 	name      string
-	boot      string
 	client    mqtt.Client
 	troubled  atomic.Bool // the broker's absence has been logged
 	twin      twin
 	sizes     sizes
 	oversized atomic.Pointer[error] // why pictures are being left out, if they are
 
-	messages  chan Message
+	calls     chan protocol.Call
 	receipts  receipts
 	uploads   uploads
 	downloads sync.Map // It maps each transfer that is going out in parts to its *partWriter.
@@ -66,7 +69,7 @@ type Link struct {
 // New returns a link that is ready to connect.
 func New(t Terms) (*Link, error) {
 	t.Snapshots = t.Snapshots && t.Pictures
-	l := &Link{Terms: t, name: "teacher", boot: rand.Text()[:10], messages: make(chan Message, queued), previews: newPreviews(), stop: func() {}}
+	l := &Link{Terms: t, name: "teacher", calls: make(chan protocol.Call, mostWaiting), previews: newPreviews(), stop: func() {}}
 	l.open()
 	// One client id for all boots, so that a dead boot's will cannot follow a live one's "online".
 	options, err := session.Options(t.Broker, t.ID.Client(), l.up, l.down)
@@ -77,8 +80,18 @@ func New(t Terms) (*Link, error) {
 	return l, nil
 }
 
-// Boot returns the name of this run of the robot.
-func (l *Link) Boot() string { return l.boot }
+// Subscriber returns what an engine is to tell. inspect returns the brain's response to its newest frame, for whoever looks.
+func (l *Link) Subscriber(inspect func() (protocol.Attention, error)) protocol.Subscriber {
+	return protocol.Subscriber{
+		Sight: func(s protocol.Sight) { offer(l.sights, s) },
+		Picture: func(f *scene.Frame, s protocol.Sight) {
+			l.show(f, s)
+			l.attend(inspect)
+		},
+		Seen:  l.noteSeen,
+		State: l.announce,
+	}
+}
 
 // Name implements gobot's Connection.
 func (l *Link) Name() string { return l.name }
@@ -104,7 +117,7 @@ func (l *Link) Finalize() error {
 		defer close(said)
 		l.workers.Wait()
 		if l.client.IsConnectionOpen() {
-			l.seen = ""
+			l.seen.Store(protocol.Label(""))
 			l.sendSeen()
 			l.client.Publish(l.ID.Topic(protocol.TopicAvailable), 1, true, protocol.Offline).WaitTimeout(farewell)
 		}

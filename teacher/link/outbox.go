@@ -3,36 +3,24 @@ package link
 import (
 	"context"
 	"fmt"
-	"reflect"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"wwn/teacher/hass"
 	"wwn/teacher/protocol"
 )
 
-// seenAfter is how long a sight's label must last to be published as seen.
-const seenAfter = 500 * time.Millisecond
-
 // outbox holds what waits to be published. paho's Publish can block, so one goroutine does it.
 type outbox struct {
-	sights  chan report
-	letters chan letter
-	state   atomic.Pointer[protocol.State]
-	changed chan struct{} // the state has
-	greet   chan struct{} // all that is retained is to be published again
+	sights      chan protocol.Sight
+	letters     chan letter
+	state       atomic.Pointer[protocol.State]
+	seen        atomic.Value  // It holds a protocol.Label.
+	changed     chan struct{} // This signals that the state has changed.
+	seenChanged chan struct{}
+	greet       chan struct{} // This signals that all that is retained is to be published again.
 
-	// The sender's own.
-	described   []string // the labels that Home Assistant has
-	seen, sight protocol.Label
-	since       time.Time // of sight
-}
-
-// report is a frame's sight, or the last sight of a robot that has stopped seeing.
-type report struct {
-	sight   protocol.Sight
-	isStill bool
+	described []string // These are the labels that Home Assistant has been told of. Only the sender uses them.
 }
 
 // letter is a message that is not to be dropped while the broker is there.
@@ -43,7 +31,8 @@ type letter struct {
 
 func (o *outbox) open() {
 	const sights = 8 // enough to ride out a hiccup, too few to grow stale
-	o.sights, o.letters = make(chan report, sights), make(chan letter, 4*queued)
+	o.sights, o.letters = make(chan protocol.Sight, sights), make(chan letter, 4*mostWaiting)
+	o.seenChanged = make(chan struct{}, 1)
 	o.changed, o.greet = make(chan struct{}, 1), make(chan struct{}, 1)
 }
 
@@ -55,26 +44,22 @@ func offer[T any](to chan<- T, v T) {
 	}
 }
 
-// Sight publishes a frame's sight.
-func (l *Link) Sight(sight protocol.Sight) { offer(l.sights, report{sight: sight}) }
-
-// Still says what is seen while no sights come, since the robot is paused or has no camera. It publishes only a change.
-func (l *Link) Still(sight protocol.Sight) { offer(l.sights, report{sight, true}) }
-
-// Respond publishes the answer to a message. Any goroutine may call it.
-func (l *Link) Respond(to Message, r protocol.Response) {
-	if to.receipt != nil {
-		l.receipts.answer(to.receipt, r)
-	}
-	offer(l.letters, letter{protocol.TopicResponse + to.Verb, r})
+// noteSeen publishes the name of what is seen.
+func (l *Link) noteSeen(label protocol.Label) {
+	l.seen.Store(label)
+	offer(l.seenChanged, struct{}{})
 }
 
-// Announce publishes the robot's state, if it has changed. The link fills in what it knows itself.
-func (l *Link) Announce(s protocol.State) {
-	s.Boot, s.Pictures, s.OwnerCommands = l.boot, l.Pictures, l.OwnerCommands
-	if !reflect.DeepEqual(l.state.Swap(&s), &s) {
-		offer(l.changed, struct{}{})
-	}
+// respond publishes the answer to a message. Any goroutine may call it.
+func (l *Link) respond(verb string, r protocol.Response) {
+	offer(l.letters, letter{protocol.TopicResponse + verb, r})
+}
+
+// announce publishes the robot's state. The link fills in what it knows itself.
+func (l *Link) announce(s protocol.State) {
+	s.Pictures, s.OwnerCommands = l.Pictures, l.OwnerCommands
+	l.state.Store(&s)
+	offer(l.changed, struct{}{})
 }
 
 func (l *Link) send(ctx context.Context) {
@@ -82,11 +67,10 @@ func (l *Link) send(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case r := <-l.sights:
-			if !r.isStill {
-				_ = l.publish(l.ID.Topic(protocol.TopicSight), 0, false, r.sight) // A sight is always small.
-			}
-			l.notice(r)
+		case sight := <-l.sights:
+			_ = l.publish(l.ID.Topic(protocol.TopicSight), 0, false, sight) // A sight is always small.
+		case <-l.seenChanged:
+			l.sendSeen()
 		case m := <-l.letters:
 			select { // whoever hears a response has heard the state that it led to
 			case <-l.changed:
@@ -141,17 +125,6 @@ func (l *Link) sendState(afresh bool) {
 	l.retain(l.ID.Topic(protocol.TopicState), l.withOwnProblems(*state))
 }
 
-// notice publishes a label once it has lasted, or at once if no other sight is to follow.
-func (l *Link) notice(r report) {
-	if r.sight.Label != l.sight {
-		l.sight, l.since = r.sight.Label, time.Now()
-	}
-	if l.sight != l.seen && (r.isStill || time.Since(l.since) >= seenAfter) {
-		l.seen = l.sight
-		l.sendSeen()
-	}
-}
-
 func (l *Link) sendSeen() {
-	l.retain(l.ID.Topic(protocol.TopicSeen), map[string]protocol.Label{"label": l.seen})
+	l.retain(l.ID.Topic(protocol.TopicSeen), map[string]any{"label": l.seen.Load()})
 }

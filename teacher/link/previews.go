@@ -69,7 +69,7 @@ func (l *Link) encode(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case p := <-l.previews.full:
-			picture, err := protocol.EncodePreview(&p.frame, protocol.Caption{Boot: l.boot, Sight: p.sight})
+			picture, err := protocol.EncodePreview(&p.frame, protocol.Caption{Boot: l.Boot, Sight: p.sight})
 			if err != nil {
 				slog.Error("a preview could not be encoded", "cause", err)
 			} else {
@@ -93,8 +93,8 @@ func (l *Link) noteOversized(err error) {
 	offer(l.changed, struct{}{})
 }
 
-// Show publishes a frame if someone is watching. It keeps no hold on f.
-func (l *Link) Show(f *scene.Frame, sight protocol.Sight) {
+// show publishes a frame if someone is watching. It keeps no hold on f.
+func (l *Link) show(f *scene.Frame, sight protocol.Sight) {
 	if l.Snapshots { // first, since it is the rarer
 		l.previews.offer(protocol.TopicSnapshot, &l.snapped, snapshotGap, f, sight)
 	}
@@ -103,9 +103,12 @@ func (l *Link) Show(f *scene.Frame, sight protocol.Sight) {
 	}
 }
 
-// Attend publishes what inspect returns, if someone is looking and it is time to.
-func (l *Link) Attend(inspect func() protocol.Attention) {
-	if l.inspected.held() && l.attended.due(attentionGap) {
-		offer(l.letters, letter{protocol.TopicAttention, inspect()})
+// attend publishes what inspect returns, if someone is looking and it is time to.
+func (l *Link) attend(inspect func() (protocol.Attention, error)) {
+	if !l.inspected.held() || !l.attended.due(attentionGap) {
+		return
+	}
+	if attention, err := inspect(); err == nil { // It fails only while there is no frame.
+		offer(l.letters, letter{protocol.TopicAttention, attention})
 	}
 }

@@ -1,127 +1,122 @@
 package link
 
 import (
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
-	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"wwn/teacher/protocol"
 )
 
-// Message is a lesson or request that the robot's loop must answer.
-type Message struct {
-	protocol.Message
-	// Upload is the file that came with it, if one did. Whoever answers the message closes it.
-	Upload  *Upload
-	receipt *receipt
-}
-
-// Messages returns the lessons and requests that await an answer.
-func (l *Link) Messages() <-chan Message { return l.messages }
+// Calls returns the lessons and requests that await an engine.
+func (l *Link) Calls() <-chan protocol.Call { return l.calls }
 
 // receive runs on paho's one goroutine for messages, so it only parses and queues.
 func (l *Link) receive(_ mqtt.Client, in mqtt.Message) {
-	if in.Retained() { // an old command, from the broker's store
-		return
-	}
 	verb := in.Topic()[strings.LastIndexByte(in.Topic(), '/')+1:]
-	if in.Topic() != l.ID.Topic(protocol.TopicOf(verb)) {
+	// A retained message is an old command, from the broker's store.
+	if in.Retained() || in.Topic() != l.ID.Topic(protocol.TopicOf(verb)) {
 		return
 	}
-	parsed, err := protocol.Parse(verb, in.Payload())
-	m, rule := Message{Message: parsed}, protocol.Rules[verb]
-	switch {
-	case rule.Role == protocol.Owner && !l.OwnerCommands:
-		err = errors.New("the owner's commands do not act on this broker: the owner can allow it by starting the robot with --allow-owner, or teacher.allow_owner = true in its settings")
-	case rule.Pictures && !l.Pictures:
-		err = errors.New("pictures are not sent to this broker: the owner can allow it with --share-pictures")
-	case err != nil:
-	case m.Boot != "" && m.Boot != l.boot:
-		err = protocol.StaleError("the robot has restarted since that frame")
-	case verb == protocol.VerbWatch:
-		l.watched.renew()
-	case verb == protocol.VerbInspect:
-		l.inspected.renew()
-	case verb == protocol.VerbDownload && m.Received > 0:
-		l.acknowledge(m.Transfer, m.Received)
-		return
-	case rule.Upload:
-		m.Upload, err = l.takePart(m.Part)
-		m.Part.Bytes = nil
-		if m.Upload != nil {
-			if err = l.queue(m, in); err == nil {
-				return
-			}
-			m.Upload.Close()
-		}
-	default:
-		if err = l.queue(m, in); err == nil {
-			return
-		}
+	m, err := protocol.Parse(verb, in.Payload())
+	err = cmp.Or(l.checkTerms(verb), err)
+	if err == nil {
+		err = l.take(m, in)
 	}
-	l.Respond(m, m.Answer(err))
+	if !errors.Is(err, protocol.ErrPending) {
+		l.respond(verb, m.Answer(err))
+	}
 }
 
-// queue hands a message to the robot's loop, unless it is a duplicate.
-func (l *Link) queue(m Message, in mqtt.Message) error {
-	rule := protocol.Rules[m.Verb]
-	// Only this goroutine sends, so there is still room after the check. Uploads are large, so few may wait.
-	if len(l.messages) == queued || rule.Upload && len(l.messages) > queued/16 {
-		return fmt.Errorf("the robot is busy: %d messages are waiting", len(l.messages))
+// checkTerms refuses a verb that the owner has not allowed on this broker.
+func (l *Link) checkTerms(name string) error {
+	verb := protocol.Verbs[name]
+	switch {
+	case verb.Role == protocol.Owner && !l.OwnerCommands:
+		return errors.New("the owner's commands do not act on this broker: the owner can allow it by starting " +
+			"the robot with --allow-owner, or teacher.allow_owner = true in its settings")
+	case verb.Has(protocol.GivesPictures) && !l.Pictures:
+		return errors.New("pictures are not sent to this broker: the owner can allow it with --share-pictures")
 	}
-	// The robot itself knows an upload that comes twice, by its digest.
-	if !m.Repeats() && !rule.Pictures && !rule.Upload {
-		// The same words without a transaction may be meant twice, unless the broker says that it is repeating itself.
-		known := in.Duplicate() || m.Transaction != nil
-		var first *protocol.Response
-		if m.receipt, first = l.receipts.note(sha256.Sum256(append([]byte(m.Verb+"\n"), in.Payload()...)), known); m.receipt == nil {
-			if first != nil {
-				l.Respond(m, *first)
-			}
-			return nil
-		}
-	}
-	l.messages <- m
 	return nil
 }
 
-// receipts remembers recent messages and their responses, so that a duplicate acts once.
-type receipts struct {
-	mu   sync.Mutex
-	ring [4 * queued]*receipt
-	next int
+// take deals with a sound message. It returns ErrPending unless the message is to be answered at once.
+func (l *Link) take(m protocol.Message, in mqtt.Message) error {
+	switch {
+	case m.Boot != "" && m.Boot != l.Boot:
+		return protocol.StaleError("the robot has restarted since that frame")
+	case m.Verb == protocol.VerbWatch:
+		l.watched.renew()
+		return nil
+	case m.Verb == protocol.VerbInspect:
+		l.inspected.renew()
+		return nil
+	case m.Verb == protocol.VerbDownload && m.Received > 0:
+		l.acknowledge(m.Transfer, m.Received)
+		return protocol.ErrPending
+	case protocol.Verbs[m.Verb].Has(protocol.TakesFile):
+		return l.queueUpload(m)
+	}
+	return l.queue(m, in)
 }
 
-type receipt struct {
-	digest   [sha256.Size]byte
-	at       time.Time
-	response *protocol.Response // nil until it is answered
+// checkRoom refuses a call if a number of them are waiting. Only one goroutine queues, so the room is still there afterwards.
+func (l *Link) checkRoom(most int) error {
+	if waiting := len(l.calls); waiting >= most {
+		return fmt.Errorf("the robot is busy: %d messages are waiting", waiting)
+	}
+	return nil
 }
 
-// note returns a receipt for a message. For a duplicate it returns none, and the first response if there is one yet.
-func (r *receipts) note(digest [sha256.Size]byte, known bool) (*receipt, *protocol.Response) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, old := range r.ring {
-		if known && old != nil && old.digest == digest && time.Since(old.at) < protocol.DuplicateWithin {
-			return nil, old.response
+// queueUpload stores a part of a brain file, and hands the file to the engine if that completes it.
+func (l *Link) queueUpload(m protocol.Message) error {
+	file, err := l.takePart(m.Part)
+	if file == nil {
+		return err
+	}
+	if err := l.checkRoom(mostWaitingUploads); err != nil {
+		file.close()
+		return err
+	}
+	m.Part.Bytes = nil
+	respond := func(r protocol.Response) {
+		file.close()
+		l.respond(m.Verb, r)
+	}
+	l.calls <- protocol.Call{Message: m, Upload: file.reader(), Respond: respond}
+	return protocol.ErrPending
+}
+
+// queue hands a message to the engine, unless it is a duplicate.
+func (l *Link) queue(m protocol.Message, in mqtt.Message) error {
+	if err := l.checkRoom(mostWaiting); err != nil {
+		return err
+	}
+	call := protocol.Call{Message: m}
+	call.Respond = func(r protocol.Response) { l.respond(m.Verb, r) }
+	call.Deliver = func(ctx context.Context, file protocol.File) error { return l.deliver(ctx, m.Transfer, file) }
+	if !m.Repeats() && !protocol.Verbs[m.Verb].Has(protocol.GivesPictures) {
+		// The same words without a transaction may be meant twice, unless the broker says that it is repeating itself.
+		mayBeDuplicate := in.Duplicate() || m.Transaction != nil
+		digest := sha256.Sum256(append([]byte(m.Verb+"\n"), in.Payload()...))
+		receipt, firstResponse := l.receipts.note(digest, mayBeDuplicate)
+		if firstResponse != nil {
+			call.Respond(*firstResponse)
+		}
+		if receipt == nil {
+			return protocol.ErrPending
+		}
+		call.Respond = func(r protocol.Response) {
+			l.receipts.answer(receipt, r)
+			l.respond(m.Verb, r)
 		}
 	}
-	fresh := &receipt{digest: digest, at: time.Now()}
-	r.ring[r.next], r.next = fresh, (r.next+1)%len(r.ring)
-	return fresh, nil
-}
-
-// answer records a response. A refusal is forgotten, so that the same message may be tried again.
-func (r *receipts) answer(to *receipt, response protocol.Response) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if to.response = &response; response.Err() != nil {
-		to.at = time.Time{}
-	}
+	l.calls <- call
+	return protocol.ErrPending
 }

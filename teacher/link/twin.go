@@ -28,7 +28,7 @@ func (l *Link) listenForTwin(client mqtt.Client) {
 	}
 	client.Subscribe(l.ID.Topic(protocol.TopicState), 0, func(_ mqtt.Client, m mqtt.Message) {
 		var state protocol.State
-		if json.Unmarshal(m.Payload(), &state) != nil || state.Boot == l.boot {
+		if json.Unmarshal(m.Payload(), &state) != nil || state.Boot == l.Boot {
 			return
 		}
 		if !l.twin.present() {

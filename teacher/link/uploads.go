@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"os"
 	"slices"
@@ -22,24 +21,20 @@ const (
 	transferPatience = 30 * time.Second
 )
 
-// Upload is a file that is arriving or has arrived. It lies on disk until it is closed.
-type Upload struct {
+// upload is a file that is arriving or has arrived. It lies on disk until it is closed.
+type upload struct {
 	transfer       string
 	file           *os.File
 	size, received int64
-	sum            hash.Hash
 	refusal        error // Why the rest of it is not wanted, if it is not.
 	expiry         *time.Timer
 }
 
-// Reader returns the file's content.
-func (u *Upload) Reader() *io.SectionReader { return io.NewSectionReader(u.file, 0, u.size) }
+// reader returns the file's content.
+func (u *upload) reader() *io.SectionReader { return io.NewSectionReader(u.file, 0, u.size) }
 
-// Digest returns the file's SHA-256.
-func (u *Upload) Digest() string { return string(u.sum.Sum(nil)) }
-
-// Close deletes the file. It does nothing to a nil upload.
-func (u *Upload) Close() {
+// close deletes the file. It does nothing to a nil upload.
+func (u *upload) close() {
 	if u != nil && u.file != nil {
 		_ = u.file.Close()
 		_ = os.Remove(u.file.Name()) // One that stays is cleared away at the next start.
@@ -48,11 +43,11 @@ func (u *Upload) Close() {
 }
 
 // write adds a part to the file.
-func (u *Upload) write(p protocol.Part) error {
+func (u *upload) write(p protocol.Part) error {
 	if p.Offset != u.received || p.Size != u.size {
 		return fmt.Errorf("a part of it was lost on the way, after %d bytes: send it again", u.received)
 	}
-	if _, err := io.MultiWriter(u.file, u.sum).Write(p.Bytes); err != nil {
+	if _, err := u.file.Write(p.Bytes); err != nil {
 		return err
 	}
 	u.received += int64(len(p.Bytes))
@@ -62,12 +57,12 @@ func (u *Upload) write(p protocol.Part) error {
 // uploads are the files that are arriving.
 type uploads struct {
 	mu       sync.Mutex
-	arriving []*Upload // The one that was written to last is last.
+	arriving []*upload // The one that was written to last is last.
 }
 
 // take removes the upload of a transfer from the list, and returns it, or nil.
-func (all *uploads) take(transfer string) *Upload {
-	i := slices.IndexFunc(all.arriving, func(u *Upload) bool { return u.transfer == transfer })
+func (all *uploads) take(transfer string) *upload {
+	i := slices.IndexFunc(all.arriving, func(u *upload) bool { return u.transfer == transfer })
 	if i < 0 {
 		return nil
 	}
@@ -78,26 +73,26 @@ func (all *uploads) take(transfer string) *Upload {
 }
 
 // await lists an upload until its next part comes, or for as long as that may take.
-func (all *uploads) await(u *Upload) {
+func (all *uploads) await(u *upload) {
 	if len(all.arriving) == mostUploads {
-		all.take(all.arriving[0].transfer).Close()
+		all.take(all.arriving[0].transfer).close()
 	}
 	all.arriving = append(all.arriving, u)
 	u.expiry = time.AfterFunc(transferPatience, func() {
 		all.mu.Lock()
 		defer all.mu.Unlock()
-		all.take(u.transfer).Close()
+		all.take(u.transfer).close()
 	})
 }
 
 // takePart stores a part, and returns the upload if that completes it.
-func (l *Link) takePart(p protocol.Part) (*Upload, error) {
+func (l *Link) takePart(p protocol.Part) (*upload, error) {
 	l.uploads.mu.Lock()
 	defer l.uploads.mu.Unlock()
 	u := l.uploads.take(p.Transfer)
 	if p.Offset == 0 {
-		u.Close()
-		u = &Upload{transfer: p.Transfer, size: p.Size, sum: sha256.New()}
+		u.close()
+		u = &upload{transfer: p.Transfer, size: p.Size}
 		u.file, u.refusal = l.Receive(p.Bytes, p.Size)
 	}
 	if u == nil {
@@ -110,7 +105,7 @@ func (l *Link) takePart(p protocol.Part) (*Upload, error) {
 		l.uploads.await(u)
 	}
 	if u.refusal != nil {
-		u.Close()
+		u.close()
 		return nil, fmt.Errorf("that file was not used: %w", u.refusal)
 	}
 	if !p.IsLast() {

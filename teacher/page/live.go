@@ -130,7 +130,7 @@ func (v *viewer) send(ctx context.Context, role protocol.Role, q question) (*cli
 	if err := checkRole(role, q.Verb); err != nil {
 		return nil, err
 	}
-	if protocol.Rules[q.Verb].Upload || q.Verb == protocol.VerbDownload {
+	if protocol.Verbs[q.Verb].Has(protocol.TakesFile) || q.Verb == protocol.VerbDownload {
 		return nil, fmt.Errorf("a brain file does not travel on this socket: post to live/%s", q.Verb)
 	}
 	m, err := protocol.Parse(q.Verb, q.Body)
@@ -142,7 +142,7 @@ func (v *viewer) send(ctx context.Context, role protocol.Role, q question) (*cli
 
 // checkRole refuses a verb that a role may not use.
 func checkRole(role protocol.Role, verb string) error {
-	if least := max(protocol.Rules[verb].Role, protocol.Viewer); role < least {
+	if least := max(protocol.Verbs[verb].Role, protocol.Viewer); role < least {
 		return fmt.Errorf("only the %s may do that", least)
 	}
 	return nil

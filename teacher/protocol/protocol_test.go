@@ -135,7 +135,7 @@ func TestAnIDCannotLeaveItsTopicOrFolder(t *testing.T) {
 
 // FuzzMessages checks that every message can be answered, and that one which is accepted can be sent on, as the page's server does.
 func FuzzMessages(f *testing.F) {
-	verbs := slices.Sorted(maps.Keys(Rules))
+	verbs := slices.Sorted(maps.Keys(Verbs))
 	for i := range verbs {
 		f.Add(uint8(i), []byte(`{"transaction":1,"frame":2,"say":"not-that","label":"mug","to":"cup","box":[0,0,1,1],"on":true,"by":{"pan":1},"alpha":0.5}`))
 	}

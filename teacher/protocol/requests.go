@@ -3,8 +3,8 @@ package protocol
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"wwn/scene"
@@ -14,15 +14,15 @@ import (
 const (
 	HeadHome = "home"
 	HeadStop = "stop"
-	HeadFree = "free" // to follow again
+	HeadFree = "free" // The head may follow again.
 )
 
 // Message is a lesson or request. Each verb reads only the fields that it needs.
 type Message struct {
 	Verb string `json:"-"`
 	Lesson
-	To Label `json:"to,omitempty"` // VerbRename
-	On *bool `json:"on,omitempty"` // VerbFollow
+	To Label `json:"to,omitempty"` // This is for VerbRename.
+	On *bool `json:"on,omitempty"` // This is for VerbFollow.
 
 	// VerbHead takes one of these.
 	Do   string      `json:"do,omitempty"`
@@ -47,7 +47,7 @@ type Message struct {
 
 // Payload returns the message as it is sent.
 func (m Message) Payload() ([]byte, error) {
-	if Rules[m.Verb].Upload {
+	if Verbs[m.Verb].Has(TakesFile) {
 		m.Part.Transaction = m.Transaction
 		return m.Part.Payload()
 	}
@@ -58,47 +58,74 @@ func (m Message) Payload() ([]byte, error) {
 // empty. Even with an error it returns the transaction, if that could be read.
 func Parse(verb string, data []byte) (m Message, err error) {
 	m.Verb = verb
-	rule, known := Rules[verb]
 	switch {
 	case verb == VerbLesson:
 		m.Lesson, err = ParseLesson(data)
 		return m, err
-	case rule.Upload:
+	case Verbs[verb].Has(TakesFile):
 		m.Part, err = parseUpload(data)
 		m.Transaction = m.Part.Transaction
 		return m, err
 	case len(data) > 0:
+		// The first reading gets the transaction even where the second stops at a fault.
 		err = cmp.Or(decode(data, &m.Request), decode(data, &m))
 	}
-	if !known {
-		return m, fmt.Errorf("there is no request called %q", verb)
-	}
 	m.Label, m.To = m.Label.tidy(), m.To.tidy()
-	return m, cmp.Or(err, m.Label.Check(), m.To.Check(), m.check())
+	if _, isKnown := Verbs[verb]; isKnown && err != nil {
+		return m, err
+	}
+	return m, m.Check()
 }
 
-func (m Message) check() error {
-	switch m.Verb {
-	case VerbRename:
-		return need(m.Label != "" && m.To != "", `it needs a "label" and what to rename that "to"`)
-	case VerbForget:
-		return need(m.Label != "", `it needs a "label"`)
-	case VerbFollow:
-		return need(m.On != nil, `it needs "on": true or false`)
-	case VerbHead:
-		pose := cmp.Or(m.Pose, m.By, &scene.Pose{})
-		return cmp.Or(
-			need(slices.Contains([]string{HeadHome, HeadStop, HeadFree}, m.Do) != (m.Pose != nil || m.By != nil) && (m.Pose == nil || m.By == nil),
-				`it needs one of "do": "home", "stop" or "free", "pose": {"pan", "tilt"}, and "by": {"pan", "tilt"}`),
-			need(math.Abs(float64(pose.Length())) <= 360, "angles are in degrees"))
-	case VerbSet:
-		return cmp.Or(
-			need(m.Alpha != nil || m.Learning != "" || m.Paused != nil, `it needs "alpha", "learning" or "paused"`),
-			need(m.Alpha == nil || *m.Alpha >= 0 && *m.Alpha <= 1, `"alpha" is from 0 to 1`),
-			need(slices.Contains([]string{"", "everything", "lessons", "nothing"}, m.Learning), `"learning" is "everything", "lessons" or "nothing"`))
+// Check reports a message that no robot could carry out.
+func (m Message) Check() error {
+	verb, isKnown := Verbs[m.Verb]
+	if !isKnown {
+		return fmt.Errorf("there is no request called %q", m.Verb)
 	}
-	return nil
+	if err := cmp.Or(m.Label.Check(), m.To.Check()); err != nil || verb.Check == nil {
+		return err
+	}
+	return verb.Check(m)
+}
+
+func checkLesson(m Message) error { return m.Lesson.check() }
+
+func checkRename(m Message) error {
+	return need(m.Label != "" && m.To != "", `it needs a "label" and what to rename that "to"`)
+}
+
+func checkForget(m Message) error { return need(m.Label != "", `it needs a "label"`) }
+
+func checkFollow(m Message) error { return need(m.On != nil, `it needs "on": true or false`) }
+
+func checkHead(m Message) error {
+	orders := 0
+	for _, isGiven := range []bool{slices.Contains([]string{HeadHome, HeadStop, HeadFree}, m.Do), m.Pose != nil, m.By != nil} {
+		if isGiven {
+			orders++
+		}
+	}
+	if orders != 1 {
+		return errors.New(`it needs one of "do": "home", "stop" or "free", "pose": {"pan", "tilt"}, and "by": {"pan", "tilt"}`)
+	}
+	angles := cmp.Or(m.Pose, m.By, &scene.Pose{})
+	return need(angles.Length() <= 360, "angles are in degrees")
+}
+
+func checkSet(m Message) error {
+	learnings := []string{"", "everything", "lessons", "nothing"}
+	return cmp.Or(
+		need(m.Alpha != nil || m.Learning != "" || m.Paused != nil, `it needs "alpha", "learning" or "paused"`),
+		need(m.Alpha == nil || *m.Alpha >= 0 && *m.Alpha <= 1, `"alpha" is from 0 to 1`),
+		need(slices.Contains(learnings, m.Learning), `"learning" is "everything", "lessons" or "nothing"`),
+	)
 }
 
 // Repeats reports whether the message is one that is meant to be sent again and again.
-func (m Message) Repeats() bool { return Rules[m.Verb].Lease || m.Say == KeepLearning }
+func (m Message) Repeats() bool { return Verbs[m.Verb].Has(Repeats) || m.Say == KeepLearning }
+
+// ChangesBrain reports whether the message can change what the brain remembers.
+func (m Message) ChangesBrain() bool {
+	return Verbs[m.Verb].Has(ChangesBrain) && (m.Verb != VerbLesson || m.Teaches())
+}

@@ -30,9 +30,18 @@ type State struct {
 	// MostSetAside is how many are kept. Setting one more aside deletes the oldest.
 	MostSetAside int `json:"most_set_aside"`
 
+	// Teaching is how far the robot has got with teaching a brain from photos, while it does so.
+	Teaching *Progress `json:"teaching"`
+
 	Pictures      bool     `json:"pictures"`       // may go out on this broker
 	OwnerCommands bool     `json:"owner_commands"` // act on this broker
 	Problems      []string `json:"problems"`       // in plain words
+}
+
+// Progress is how much of some work is done.
+type Progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
 }
 
 // Resumed is the last revision of a boot that reached the disk.

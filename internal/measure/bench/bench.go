@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"wwn/agent"
-	"wwn/agent/gaze"
-	"wwn/agent/store"
 	"wwn/brain"
 	"wwn/internal/measure/sim"
 	"wwn/scene"
@@ -19,15 +17,15 @@ import (
 
 // Clip is frames that have been drawn beforehand, so that drawing them is not timed.
 type Clip struct {
-	Label  protocol.Label // of the one thing in it, if there is one
+	Label  protocol.Label // Label is that of the one thing in it, if there is one.
 	frames []scene.Frame
 	boxes  []scene.Box
 }
 
 // Studio films clips, and has a robot watch them.
 type Studio struct {
-	Memory        *store.Memory
-	Agent         *agent.Agent
+	Engine        *agent.Engine
+	Budget        float64
 	room          *sim.Room
 	width, height int
 	number        int64
@@ -37,15 +35,26 @@ type Studio struct {
 func NewStudio(width, height int, budget float64) (*Studio, error) {
 	settings := brain.Defaults()
 	settings.Budget = budget
-	memory, err := store.Newborn(settings)
-	return &Studio{Memory: memory, Agent: agent.New(memory, gaze.Headless(), 0), room: sim.NewRoom(sim.UsualSeed), width: width, height: height}, err
+	// Photos are encoded on other goroutines, as a live robot's are, and nothing here waits for them.
+	background := func(work, done func()) {
+		go work()
+		done()
+	}
+	engine, err := agent.New(agent.Options{Brain: settings, Background: background})
+	return &Studio{Engine: engine, Budget: budget, room: sim.NewRoom(sim.UsualSeed), width: width, height: height}, err
+}
+
+// NewLiveStudio returns one whose robot has the budget that a live one would, with some settings and frames a second.
+func NewLiveStudio(width, height int, s brain.Settings, rate float64) (*Studio, error) {
+	return NewStudio(width, height, agent.WithBudget(s, rate).Budget)
 }
 
 // Film draws a clip of the given toy, or with a negative one of the empty room. It takes every fifth frame, so that the toy moves, grows and rolls.
 func (s *Studio) Film(ctx context.Context, toy, frames int) (*Clip, error) {
 	const apart = 5
 	c := &Clip{frames: make([]scene.Frame, frames), boxes: make([]scene.Box, frames)}
-	if s.room.Stock(); toy >= 0 {
+	s.room.Stock()
+	if toy >= 0 {
 		s.room.Stock(sim.NewToy(uint64(toy)))
 		c.Label = protocol.Label(s.room.Things[0].Label)
 	}
@@ -71,10 +80,11 @@ func (s *Studio) Step(c *Clip, teach bool) (sight protocol.Sight, took time.Dura
 	c.frames[i].Number, c.frames[i].Taken = s.number, sim.TimeOf(s.number)
 	s.number++
 	began := time.Now()
-	if s.Agent.Receive(&c.frames[i]); teach {
-		_, err = s.Agent.Hear(protocol.Lesson{Label: c.Label, Box: &c.boxes[i]})
+	_, err = s.Engine.Receive(&c.frames[i]) // No frame is kept but the newest, so the clip's own can be lent.
+	if teach && err == nil {
+		err = s.Engine.Teach(string(c.Label), c.boxes[i])
 	}
-	sight, _ = s.Agent.Act() // there is no head to fail
+	sight, _ = s.Engine.Act() // There is no head to fail.
 	return sight, time.Since(began), err
 }
 
@@ -115,7 +125,9 @@ func (s *Studio) Run(ctx context.Context, toys int, between func()) (t Ticks, er
 		}{{&t.Teaching, c, lessons}, {&t.Following, c, follows}, {&t.Searching, empty, searches}} {
 			for range turn.steps {
 				sight, took, refused := s.Step(turn.clip, turn.times == &t.Teaching)
-				if *turn.times, err = append(*turn.times, took), errors.Join(err, refused); sight.Label != turn.clip.Label && turn.clip == c {
+				*turn.times = append(*turn.times, took)
+				err = errors.Join(err, refused)
+				if sight.Label != turn.clip.Label && turn.clip == c {
 					return t, fmt.Errorf("the robot took %q for %q, so its times would mean nothing", c.Label, sight.Label)
 				}
 				if between != nil {

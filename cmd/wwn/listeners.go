@@ -29,53 +29,55 @@ func pairingFile(id protocol.ID) (string, error) {
 	return ownFile(cmp.Or(string(id), "_teacher") + ".pairing")
 }
 
-// door is the ports by which people come in, and the gate that they must pass.
-type door struct {
+// listeners are the ports of the page and the built-in broker, and the gate that their clients must pass.
+type listeners struct {
 	id           protocol.ID
-	page, broker net.Listener // the broker's is nil if there is an outside one
+	page, broker net.Listener // The broker's is nil if there is an outside one.
 	gate         protocol.Gate
-	claim        io.Closer // on the pairing file, if it has one
+	claim        io.Closer // This is the claim on the pairing file, or nil.
 	open         bool      // it asks for no secret
 }
 
-// openDoor listens as the settings say. A demo has nothing private to show, so
+// openListeners listens as the settings say. A demo has nothing private to show, so
 // it keeps to loopback unless told otherwise, and asks for no secret there.
-func openDoor(ctx context.Context, id protocol.ID, t configs.Teacher, demo bool) (d *door, err error) {
-	d = &door{id: id}
+func openListeners(ctx context.Context, id protocol.ID, t configs.Teacher, demo bool) (l *listeners, err error) {
+	l = &listeners{id: id}
 	var host listen.Address
 	if demo {
 		host = "127.0.0.1"
 	}
-	if d.page, err = t.Listen.Open(ctx, host+usualPage); err != nil {
+	if l.page, err = t.Listen.Open(ctx, host+usualPage); err != nil {
 		return nil, fmt.Errorf("serving the page: %w", err)
 	}
 	var brokerAddress string
 	if t.Broker.IsZero() {
-		if d.broker, err = t.BrokerListen.Open(ctx, host+usualBroker); err != nil {
+		if l.broker, err = t.BrokerListen.Open(ctx, host+usualBroker); err != nil {
 			return nil, fmt.Errorf("starting the broker: %w", err)
 		}
-		brokerAddress = d.broker.Addr().String()
+		brokerAddress = l.broker.Addr().String()
 	}
 	path, err := pairingFile(id)
 	if err == nil {
-		err = d.notePorts(path, brokerAddress, demo && id != demoID)
+		err = l.notePorts(path, brokerAddress, demo && id != demoID)
 	}
-	d.gate = pairing.Gate(path)
-	if d.open = demo && listen.IsLocal(d.page) && (d.broker == nil || listen.IsLocal(d.broker)); d.open {
+	l.gate = pairing.Gate(path)
+	l.isOpen = demo && listen.IsLocal(l.page) && (l.broker == nil || listen.IsLocal(l.broker))
+	if l.isOpen {
 		// The file is only for wwn status and the like to find the ports by, so a demo does without it.
-		d.gate, err = func(string) protocol.Role { return protocol.Owner }, nil
+		l.gate = func(string) protocol.Role { return protocol.Owner }
+		return l, nil
 	}
-	return d, err
+	return l, err
 }
 
 // notePorts puts the ports in the pairing file, where wwn pair and wwn status find them.
 // It fails only if the file's secrets cannot be read, since a full or read-only disk must not stop the robot.
-func (d *door) notePorts(path, brokerAddress string, isBorrowed bool) (err error) {
-	pageAddress := d.page.Addr().String()
+func (l *listeners) notePorts(path, brokerAddress string, isBorrowed bool) (err error) {
+	pageAddress := l.page.Addr().String()
 	if record, _ := pairing.Read(path); isBorrowed && record.Page != "" {
 		return nil // A demo that borrows a robot's id leaves that robot's record alone.
 	}
-	d.claim, err = pairing.Claim(path, pageAddress, brokerAddress)
+	l.claim, err = pairing.Claim(path, pageAddress, brokerAddress)
 	if errors.Is(err, pairing.ErrClaimed) {
 		slog.Warn("another wwn on this machine has the same id, and wwn pair and status will mean that one: give this one another --id", "file", path)
 		return nil
@@ -88,33 +90,33 @@ func (d *door) notePorts(path, brokerAddress string, isBorrowed bool) (err error
 }
 
 // servePage serves the page until the returned function is called, which also gives up the pairing file.
-func (d *door) servePage(ctx context.Context, broker session.Address, hosts []string) (stop func() error) {
+func (l *listeners) servePage(ctx context.Context, broker session.Address, hosts []string) (stop func() error) {
 	name := listen.OwnName()
-	pages := &page.Server{Broker: broker, ID: d.id, Gate: d.gate, Hosts: append(hosts, name, strings.TrimSuffix(name, ".local"))}
+	pages := &page.Server{Broker: broker, ID: l.id, Gate: l.gate, Hosts: append(hosts, name, strings.TrimSuffix(name, ".local"))}
 	ctx, cancel := context.WithCancel(ctx)
 	server := &http.Server{
 		Handler: pages.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 1 << 16,
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
-	go server.Serve(d.page) //nolint:errcheck // it ends only when closed
+	go server.Serve(l.page) //nolint:errcheck // it ends only when closed
 	// A page that could connect again while the robot stops would take it for running.
 	closed := sync.OnceValue(server.Close)
 	context.AfterFunc(ctx, func() { _ = closed() })
 	return func() error {
 		cancel()
 		pages.AwaitGoodbyes()
-		if d.claim != nil {
-			defer d.claim.Close()
+		if l.claim != nil {
+			defer l.claim.Close()
 		}
 		return closed()
 	}
 }
 
 // announce prints where the page is, and how to get in. It prints no secret, since its output may be a log.
-func (d *door) announce() {
-	fmt.Printf("Page:    http://%s/\n", strings.Join(listen.Reachable(d.page.Addr().String()), "/  http://"))
-	if which := "--id " + string(d.id); !d.open {
-		if d.id == "" {
+func (l *listeners) announce() {
+	fmt.Printf("Page:    http://%s/\n", strings.Join(listen.Reachable(l.page.Addr().String()), "/  http://"))
+	if which := "--id " + string(l.id); !l.isOpen {
+		if l.id == "" {
 			which = "--teacher"
 		}
 		fmt.Printf("         It needs a paired link: run  wwn pair %s\n", which)

@@ -1,0 +1,104 @@
+package agent
+
+import (
+	"slices"
+	"time"
+
+	"wwn/brain"
+	"wwn/scene"
+)
+
+const (
+	// returnWithin is how long the head looks for a thing where it was when it was taught.
+	returnWithin = 2 * time.Second
+	// probation is how long a thing that a teacher has pointed out stays the goal once it is found.
+	// The brain is not yet sure of it then, so a better known thing could take its attention.
+	probation = time.Second
+)
+
+// goal is a thing to look for, which is the paper's type-goal mode. The zero goal is free viewing.
+type goal struct {
+	label string
+	// bearing is where the thing is expected, until it is found. The head turns there.
+	bearing *scene.Pose
+	// hasTriedBearing is set once the brain has looked at that place, after which it searches the whole frame.
+	hasTriedBearing bool
+}
+
+// goals are the one that a teacher has set, and a temporary one that a lesson has led to.
+type goals struct {
+	standing  goal
+	temporary goal
+	until     time.Duration // The temporary goal ends then.
+}
+
+// current returns the goal that counts at a time.
+func (g *goals) current(now time.Duration) *goal {
+	if g.temporary.label != "" && now < g.until {
+		return &g.temporary
+	}
+	return &g.standing
+}
+
+// setStanding sets the teacher's goal, which ends a temporary one for another thing.
+func (g *goals) setStanding(label string) {
+	g.standing = goal{label: label}
+	if label != "" && label != g.temporary.label {
+		g.temporary = goal{}
+	}
+}
+
+// setTemporary sets a goal for a while, unless the teacher has set another.
+func (g *goals) setTemporary(next goal, until time.Duration) {
+	if g.standing.label == "" || g.standing.label == next.label {
+		g.temporary, g.until = next, until
+	}
+}
+
+// keepOnly drops any goal that is not among some labels.
+func (g *goals) keepOnly(labels []string) {
+	for _, each := range []*goal{&g.standing, &g.temporary} {
+		if !slices.Contains(labels, each.label) {
+			*each = goal{}
+		}
+	}
+}
+
+// lookFor sets the standing goal. The empty label is free viewing.
+func (e *Engine) lookFor(label string) error {
+	if err := e.memory.Brain.Check(nil, brain.LookFor(label)); err != nil {
+		return err
+	}
+	e.goals.setStanding(label)
+	if label != "" {
+		e.steering.gaze.Hunt()
+	}
+	return nil
+}
+
+// pursueGoal ticks the brain on the newest frame under the current goal, and returns that as supervision.
+func (e *Engine) pursueGoal(newest *moment) (supervision brain.Supervision) {
+	g := e.goals.current(e.camera.now)
+	if g.label != "" {
+		supervision = brain.LookFor(g.label)
+	}
+	if !e.findAtBearing(g, newest) {
+		_ = e.see(supervision) // A goal's label is always a known one, and a goal needs no room.
+	}
+	if g.bearing != nil && e.attention.sight.Label != "" {
+		e.goals.setTemporary(goal{label: g.label}, e.camera.now+probation)
+	}
+	return supervision
+}
+
+// findAtBearing has the brain look for a goal's thing where it is expected, once, and reports whether it was there.
+func (e *Engine) findAtBearing(g *goal, newest *moment) bool {
+	if g.bearing == nil || g.hasTriedBearing {
+		return false
+	}
+	g.hasTriedBearing = true
+	there := brain.WhatIsAt(e.lens(newest).Project(newest.sight.Pose, *g.bearing))
+	there.Imposed |= brain.TM
+	there.Label = g.label
+	return e.see(there) == nil && e.attention.sight.Label != "" // It is refused if the place is out of view.
+}

@@ -1,0 +1,114 @@
+package protocol
+
+// The names of the verbs.
+const (
+	VerbWatch      = "watch"
+	VerbInspect    = "inspect"
+	VerbThumbnails = "thumbnails"
+	VerbWeights    = "weights"
+	VerbHealth     = "health"
+
+	VerbLesson = "lesson"
+	VerbPin    = "pin"
+	VerbUndo   = "undo"
+	VerbRename = "rename"
+	VerbForget = "forget"
+	VerbFollow = "follow"
+
+	VerbHead      = "head"
+	VerbCalibrate = "calibrate"
+	VerbSet       = "set"
+	VerbStep      = "step"
+	VerbNew       = "new"
+	VerbDownload  = "download"
+	VerbReplace   = "replace"
+	VerbMerge     = "merge"
+	VerbRestore   = "restore"
+)
+
+// Verb is all that any part of the robot needs to know of one kind of message.
+type Verb struct {
+	// Role is the least that may use the verb.
+	Role Role
+	// Traits say how it is treated on its way.
+	Traits Traits
+	// Check reports what is wrong with a payload. It is nil if any will do.
+	Check func(Message) error
+	// Handle carries it out. It is nil for a verb that only asks a transport to keep sending something.
+	Handle func(Handler, *Call) error
+}
+
+// Traits is a set of the ways in which a verb is special.
+type Traits uint8
+
+// The traits.
+const (
+	GivesPictures Traits = 1 << iota // It makes the robot give out pictures.
+	Repeats                          // It is meant to be sent again and again, so a repeat is no duplicate.
+	TakesFile                        // Its payload is a brain file.
+	TakesLong                        // Its answer may take many seconds.
+	ChangesBrain                     // It changes what the brain remembers, so its answer has a revision.
+	NeedsNoBrain                     // It works while the robot is between two brains.
+)
+
+// Has reports whether the verb has a trait.
+func (v Verb) Has(trait Traits) bool { return v.Traits&trait != 0 }
+
+// Verbs declares every verb. The engine, the link, the broker's guard, the page's server and the check of the ACL all read it.
+var Verbs = map[string]Verb{
+	VerbWatch:      {Viewer, GivesPictures | Repeats, nil, nil},
+	VerbInspect:    {Viewer, GivesPictures | Repeats, nil, nil},
+	VerbThumbnails: {Viewer, GivesPictures, nil, Handler.Thumbnails},
+	VerbWeights:    {Viewer, GivesPictures, nil, Handler.Weights},
+	VerbHealth:     {Viewer, NeedsNoBrain, nil, Handler.Health},
+
+	VerbLesson: {Teacher, ChangesBrain, checkLesson, Handler.Lesson},
+	VerbPin:    {Teacher, Repeats, nil, Handler.Pin},
+	VerbUndo:   {Teacher, ChangesBrain, nil, Handler.Undo},
+	VerbRename: {Teacher, ChangesBrain, checkRename, Handler.Rename},
+	VerbForget: {Teacher, ChangesBrain, checkForget, Handler.Forget},
+	VerbFollow: {Teacher, NeedsNoBrain, checkFollow, Handler.Follow},
+
+	VerbHead:      {Owner, NeedsNoBrain, checkHead, Handler.Head},
+	VerbCalibrate: {Owner, TakesLong, nil, Handler.Calibrate},
+	VerbSet:       {Owner, 0, checkSet, Handler.Set},
+	VerbStep:      {Owner, 0, nil, Handler.Step},
+	VerbNew:       {Owner, ChangesBrain | TakesLong, nil, Handler.New},
+	VerbDownload:  {Owner, GivesPictures | TakesLong, nil, Handler.Download},
+	VerbReplace:   {Owner, ChangesBrain | TakesFile | TakesLong, nil, Handler.Replace},
+	VerbMerge:     {Owner, ChangesBrain | TakesFile | TakesLong, nil, Handler.Merge},
+	VerbRestore:   {Owner, ChangesBrain | TakesLong, nil, Handler.Restore},
+}
+
+// Handler has a method for each verb that an engine carries out. A method puts any findings in
+// the call's Result, and returns nil, a refusal, or ErrPending if it will respond to the call later.
+type Handler interface {
+	Thumbnails(*Call) error
+	Weights(*Call) error
+	Health(*Call) error
+
+	Lesson(*Call) error
+	Pin(*Call) error
+	Undo(*Call) error
+	Rename(*Call) error
+	Forget(*Call) error
+	Follow(*Call) error
+
+	Head(*Call) error
+	Calibrate(*Call) error
+	Set(*Call) error
+	Step(*Call) error
+	New(*Call) error
+	Download(*Call) error
+	Replace(*Call) error
+	Merge(*Call) error
+	Restore(*Call) error
+}
+
+// TopicOf returns the topic on which a verb is sent.
+func TopicOf(verb string) string {
+	if verb == VerbLesson {
+		return TopicLesson
+	}
+	return TopicRequest + verb
+}
