@@ -21,17 +21,19 @@ type Box struct{ X, Y, W, H float64 }
 var Whole = Box{W: 1, H: 1}
 
 // Around returns the box of the given size whose centre is at p.
-func Around(p Point, w, h float64) Box { return Box{p.X - w/2, p.Y - h/2, w, h} }
+func Around(p Point, width, height float64) Box {
+	return Box{p.X - width/2, p.Y - height/2, width, height}
+}
 
 // Array returns x, y, width and height.
 func (b Box) Array() [4]float64 { return [4]float64{b.X, b.Y, b.W, b.H} }
 
 // Pixels returns the box in a picture of the given size, to the nearest pixel.
 func (b Box) Pixels(size image.Point) image.Rectangle {
-	at := func(x, y float64) image.Point {
+	pixelAt := func(x, y float64) image.Point {
 		return image.Pt(int(math.Round(x*float64(size.X))), int(math.Round(y*float64(size.Y))))
 	}
-	return image.Rectangle{at(b.X, b.Y), at(b.X+b.W, b.Y+b.H)}
+	return image.Rectangle{Min: pixelAt(b.X, b.Y), Max: pixelAt(b.X+b.W, b.Y+b.H)}
 }
 
 // Centre returns the middle of the box.
@@ -41,10 +43,10 @@ func (b Box) Centre() Point { return Point{b.X + b.W/2, b.Y + b.H/2} }
 func (b Box) Area() float64 { return b.W * b.H }
 
 // Grown returns the box scaled about its centre.
-func (b Box) Grown(by float64) Box { return Around(b.Centre(), b.W*by, b.H*by) }
+func (b Box) Grown(factor float64) Box { return Around(b.Centre(), b.W*factor, b.H*factor) }
 
-// Moved returns the box shifted by d.
-func (b Box) Moved(d Point) Box { return Box{b.X + d.X, b.Y + d.Y, b.W, b.H} }
+// Moved returns the box shifted by an offset.
+func (b Box) Moved(offset Point) Box { return Box{b.X + offset.X, b.Y + offset.Y, b.W, b.H} }
 
 // Contains reports whether p lies in the box or on its edge.
 func (b Box) Contains(p Point) bool {
@@ -52,25 +54,30 @@ func (b Box) Contains(p Point) bool {
 }
 
 // Intersect returns the part that two boxes share; its area is zero if they share none.
-func (b Box) Intersect(o Box) Box {
-	x, y := max(b.X, o.X), max(b.Y, o.Y)
-	return Box{x, y, max(min(b.X+b.W, o.X+o.W)-x, 0), max(min(b.Y+b.H, o.Y+o.H)-y, 0)}
+func (b Box) Intersect(other Box) Box {
+	left := max(b.X, other.X)
+	top := max(b.Y, other.Y)
+	right := min(b.X+b.W, other.X+other.W)
+	bottom := min(b.Y+b.H, other.Y+other.H)
+	return Box{left, top, max(right-left, 0), max(bottom-top, 0)}
 }
 
 // Overlap returns intersection over union: 1 for equal boxes, 0 for disjoint ones.
-func (b Box) Overlap(o Box) float64 {
-	shared := b.Intersect(o).Area()
-	if shared == 0 {
+func (b Box) Overlap(other Box) float64 {
+	intersection := b.Intersect(other).Area()
+	if intersection == 0 {
 		return 0
 	}
-	return shared / (b.Area() + o.Area() - shared)
+	union := b.Area() + other.Area() - intersection
+	return intersection / union
 }
 
-// sameThingOverlap is the overlap from which two boxes are taken to be round one thing.
+// sameThingOverlap is the intersection over union from which two boxes are taken to be round one thing.
+// Less forgives rougher boxes, and takes more neighbours for one thing.
 const sameThingOverlap = 0.25
 
 // IsOnSameThing reports whether two boxes overlap enough to be round one thing, however roughly.
-func (b Box) IsOnSameThing(o Box) bool { return b.Overlap(o) >= sameThingOverlap }
+func (b Box) IsOnSameThing(other Box) bool { return b.Overlap(other) >= sameThingOverlap }
 
 // Round keeps the four decimals that are worth sending: under a pixel on any camera.
 func Round(v float64) float64 { return math.Round(v*1e4) / 1e4 }
@@ -95,16 +102,18 @@ func (p *Point) UnmarshalJSON(data []byte) error {
 	return readNumbers(data, "a point is two numbers, [x, y]", &p.X, &p.Y)
 }
 
-func readNumbers(data []byte, form string, into ...*float64) error {
-	var numbers []*float64 // pointers, so that null is not taken for 0
-	if json.Unmarshal(data, &numbers) != nil || len(numbers) != len(into) {
-		return errors.New(form)
+// readNumbers reads a JSON array that has one number for each destination. Anything else fails with the given message.
+func readNumbers(data []byte, message string, into ...*float64) error {
+	var numbers []*float64 // These are pointers, so that null is not taken for 0.
+	err := json.Unmarshal(data, &numbers)
+	if err != nil || len(numbers) != len(into) {
+		return errors.New(message)
 	}
-	for i, n := range numbers {
-		if n == nil {
-			return errors.New(form)
+	for i, number := range numbers {
+		if number == nil {
+			return errors.New(message)
 		}
-		*into[i] = *n
+		*into[i] = *number
 	}
 	return nil
 }

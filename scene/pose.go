@@ -41,7 +41,14 @@ func (p Pose) Rounded() Pose {
 func (p Pose) Length() Degrees { return Degrees(math.Hypot(float64(p.Pan), float64(p.Tilt))) }
 
 // Lens is a pinhole camera on a head that tilts on top of its pan axis.
-type Lens struct{ width, height float64 } // of the frame, at a focal length of 1
+type Lens struct {
+	// width and height are the size of the frame at a focal length of 1.
+	width, height float64
+}
+
+// minDepth is the least distance ahead of the camera that Project gives a unit direction.
+// It stops a division by zero, and stops what is behind the camera from showing in the frame.
+const minDepth = 1e-3
 
 // NewLens returns the lens that sees the given angle across a frame of the given width over height.
 func NewLens(across Degrees, aspect float64) Lens {
@@ -51,23 +58,42 @@ func NewLens(across Degrees, aspect float64) Lens {
 
 // Bearing returns the direction of what shows at p while the head is at the given pose.
 func (l Lens) Bearing(head Pose, p Point) Pose {
-	right, up := (p.X-0.5)*l.width, (0.5-p.Y)*l.height
-	sin, cos := math.Sincos(head.Tilt.Radians())
-	up, ahead := up*cos+sin, cos-up*sin
-	return Pose{head.Pan + FromRadians(math.Atan2(right, ahead)), FromRadians(math.Atan2(up, math.Hypot(right, ahead)))}
+	// The ray through p goes this far right and up for each unit along the camera's axis.
+	right := (p.X - 0.5) * l.width
+	cameraUp := (0.5 - p.Y) * l.height
+
+	// Undoing the head's tilt gives the ray's vertical and level parts.
+	sinTilt, cosTilt := math.Sincos(head.Tilt.Radians())
+	up := cameraUp*cosTilt + sinTilt
+	ahead := cosTilt - cameraUp*sinTilt
+	level := math.Hypot(right, ahead)
+	return Pose{
+		Pan:  head.Pan + FromRadians(math.Atan2(right, ahead)),
+		Tilt: FromRadians(math.Atan2(up, level)),
+	}
 }
 
 // Spans returns the angles across and down a box of the given size in the middle of the frame.
 func (l Lens) Spans(b Box) Pose {
-	return Pose{2 * FromRadians(math.Atan(b.W*l.width/2)), 2 * FromRadians(math.Atan(b.H*l.height/2))}
+	halfAcross := FromRadians(math.Atan(b.W * l.width / 2))
+	halfDown := FromRadians(math.Atan(b.H * l.height / 2))
+	return Pose{Pan: 2 * halfAcross, Tilt: 2 * halfDown}
 }
 
 // Project is the inverse of Bearing. What is beside or behind the camera lands far outside the frame.
 func (l Lens) Project(head, bearing Pose) Point {
+	// The bearing becomes a unit vector, in axes that pan with the head and stay level.
 	up, level := math.Sincos(bearing.Tilt.Radians())
-	right, ahead := math.Sincos((bearing.Pan - head.Pan).Radians())
-	right, ahead = right*level, ahead*level
-	sin, cos := math.Sincos(head.Tilt.Radians())
-	up, ahead = up*cos-ahead*sin, max(ahead*cos+up*sin, 1e-3)
-	return Point{0.5 + right/ahead/l.width, 0.5 - up/ahead/l.height}
+	sinPan, cosPan := math.Sincos((bearing.Pan - head.Pan).Radians())
+	right := sinPan * level
+	ahead := cosPan * level
+
+	// Applying the head's tilt puts the vector in the camera's axes.
+	sinTilt, cosTilt := math.Sincos(head.Tilt.Radians())
+	cameraUp := up*cosTilt - ahead*sinTilt
+	depth := max(ahead*cosTilt+up*sinTilt, minDepth)
+	return Point{
+		X: 0.5 + right/depth/l.width,
+		Y: 0.5 - cameraUp/depth/l.height,
+	}
 }
