@@ -10,9 +10,9 @@ import (
 
 // An AVI file is a tree of chunks. Each begins with its type and its size, which does not count this header.
 const (
-	chunkHeader = 8
+	chunkHeaderBytes = 8
 	// A RIFF or LIST chunk has a name after its header, and then other chunks.
-	listHeader = 12
+	listHeaderBytes = 12
 	// unknownSize is left in a list's header by a program that writes to a pipe.
 	unknownSize = math.MaxUint32
 )
@@ -21,14 +21,15 @@ const (
 func checkAVI(file *io.SectionReader) error {
 	var riffEnd int64 // A long video has several RIFF chunks, and this is the end of the latest.
 	for offset := int64(0); ; {
-		header := bytesAt(file, offset, chunkHeader)
+		header := bytesAt(file, offset, chunkHeaderBytes)
 		if header == nil {
 			return nil
 		}
 		kind := string(header[:4])
 		size := int64(binary.LittleEndian.Uint32(header[4:]))
-		end := offset + chunkHeader + size
+		end := offset + chunkHeaderBytes + size
 		isList := kind == "RIFF" || kind == "LIST"
+		isOpenEnded := isList && size == unknownSize
 		if kind == "RIFF" {
 			riffEnd = end
 		}
@@ -37,10 +38,10 @@ func checkAVI(file *io.SectionReader) error {
 			return nil
 		case slices.ContainsFunc(header[:4], isUnprintable):
 			return fmt.Errorf("%w: its frames break off at byte %d", ErrDamaged, offset)
-		case end > file.Size() && (!isList || size != unknownSize):
+		case end > file.Size() && !isOpenEnded:
 			return endsEarly(file, uint64(end))
 		case isList:
-			offset += listHeader
+			offset += listHeaderBytes
 		default:
 			offset = end + size%2 // Chunks are padded to an even size.
 		}

@@ -15,7 +15,7 @@ import (
 var ErrDamaged = errors.New("the video is cut short or damaged")
 
 // Check returns an ErrDamaged that says what is wrong with a file's structure.
-// It returns nil for a sound file, for another format, and for what cannot be opened as a regular file.
+// It returns nil for an intact file, for another format, and for what cannot be opened as a regular file.
 func Check(path string) error {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
@@ -29,6 +29,7 @@ func Check(path string) error {
 	return check(io.NewSectionReader(file, 0, info.Size()))
 }
 
+// check tells the format from a file's first bytes, and checks the file by that format's rules.
 func check(file *io.SectionReader) error {
 	start := bytesAt(file, 0, 12)
 	switch {
@@ -51,6 +52,7 @@ func bytesAt(file *io.SectionReader, offset int64, count int) []byte {
 	return data
 }
 
+// endsEarly returns the error for a file that is shorter than its structure says.
 func endsEarly(file *io.SectionReader, wanted uint64) error {
 	return fmt.Errorf("%w: the file ends after %d bytes, and should have at least %d", ErrDamaged, file.Size(), wanted)
 }

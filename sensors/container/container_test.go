@@ -10,7 +10,7 @@ import (
 )
 
 func box(kind, content string) string {
-	return string(binary.BigEndian.AppendUint32(nil, uint32(boxHeader+len(content)))) + kind + content
+	return string(binary.BigEndian.AppendUint32(nil, uint32(boxHeaderBytes+len(content)))) + kind + content
 }
 
 func chunk(kind, content string) string {

@@ -9,7 +9,7 @@ import (
 
 // An MP4 file is a row of boxes. Each begins with its size, which counts this header, and its type.
 const (
-	boxHeader = 8
+	boxHeaderBytes = 8
 	// A box with this size runs to the end of the file.
 	sizeToEnd = 0
 	// A box with this size has its true size in the eight bytes after the header.
@@ -28,7 +28,7 @@ func checkMP4(file *io.SectionReader) error {
 		if !fits && slices.Contains(videoBoxes, kind) {
 			return endsEarly(file, uint64(offset)+size)
 		}
-		if !fits || size < boxHeader {
+		if !fits || size < boxHeaderBytes {
 			break
 		}
 		hasIndex = hasIndex || kind == "moov"
@@ -42,7 +42,7 @@ func checkMP4(file *io.SectionReader) error {
 
 // boxAt returns the type and size of a box. The size is 0 where the file has no whole header.
 func boxAt(file *io.SectionReader, offset int64) (kind string, size uint64) {
-	header := bytesAt(file, offset, boxHeader)
+	header := bytesAt(file, offset, boxHeaderBytes)
 	if header == nil {
 		return "", 0
 	}
@@ -52,11 +52,11 @@ func boxAt(file *io.SectionReader, offset int64) (kind string, size uint64) {
 	case sizeToEnd:
 		size = uint64(file.Size() - offset)
 	case sizeFollows:
-		large := bytesAt(file, offset+boxHeader, 8)
-		if large == nil {
+		largeSize := bytesAt(file, offset+boxHeaderBytes, 8)
+		if largeSize == nil {
 			return "", 0
 		}
-		size = binary.BigEndian.Uint64(large)
+		size = binary.BigEndian.Uint64(largeSize)
 	}
 	return kind, size
 }
