@@ -21,12 +21,15 @@ const (
 	fullRange = "XCOLORRANGE=FULL"
 )
 
-// Limits of a video.
+// These rates are in frames a second.
 const (
-	FastestRate = 1000
-	SlowestRate = 0.01
-	UsualRate   = 30 // for a video that does not say
+	FastestRate = 1000 // FastestRate is the most that a video may have.
+	SlowestRate = 0.01 // SlowestRate is the least that a video may have.
+	UsualRate   = 30   // UsualRate is assumed for a video that does not say.
 )
+
+// neutralChroma is the Cb and the Cr of grey.
+const neutralChroma = 128
 
 // ErrCutShort reports a video that ends in the middle of a frame.
 var ErrCutShort = errors.New("the video ends in the middle of a frame")
@@ -34,7 +37,7 @@ var ErrCutShort = errors.New("the video ends in the middle of a frame")
 // Format describes a video.
 type Format struct {
 	Width, Height int
-	Rate          float64 // frames a second
+	Rate          float64 // Rate is in frames a second.
 }
 
 // Time returns when the given frame is due.
@@ -42,25 +45,39 @@ func (f Format) Time(frame int64) time.Duration {
 	return time.Duration(float64(frame) / f.Rate * float64(time.Second))
 }
 
-// chromas gives, for each 8-bit layout, the pixels across and down that share a colour sample.
-var chromas = map[string][2]int{
-	"420": {2, 2}, "420jpeg": {2, 2}, "420mpeg2": {2, 2}, "420paldv": {2, 2}, "422": {2, 1}, "444": {1, 1}, "mono": {},
+// subsampling is how many pixels across and down share a colour sample.
+type subsampling struct{ across, down int }
+
+var (
+	subsampling420 = subsampling{2, 2}
+	monochrome     = subsampling{}
+)
+
+// subsamplings has each 8-bit layout under its name in a header.
+var subsamplings = map[string]subsampling{
+	"420":      subsampling420,
+	"420jpeg":  subsampling420,
+	"420mpeg2": subsampling420,
+	"420paldv": subsampling420,
+	"422":      {2, 1},
+	"444":      {1, 1},
+	"mono":     monochrome,
 }
 
 // Reader reads a video's frames.
 type Reader struct {
 	Format
-	from    *bufio.Reader
-	chroma  [2]int
-	limited bool // levels run from 16, as on television
-	bare    bool // frames have no FRAME line
-	scratch []byte
-	next    int64
+	from           *bufio.Reader
+	chroma         subsampling
+	isLimitedRange bool   // isLimitedRange is set if levels run from 16, as on television.
+	isBare         bool   // isBare is set if frames have no FRAME line.
+	scratch        []byte // scratch holds a colour plane that is not yet 4:2:0.
+	nextNumber     int64
 }
 
 // NewReader reads a video's header. It returns io.EOF if there is not a byte of it.
 func NewReader(from io.Reader) (*Reader, error) {
-	r := &Reader{from: bufio.NewReader(from), chroma: chromas["420"], limited: true}
+	r := &Reader{from: bufio.NewReader(from), chroma: subsampling420, isLimitedRange: true}
 	r.Rate = UsualRate
 	line, err := r.from.ReadSlice('\n')
 	if len(line) == 0 {
@@ -71,7 +88,7 @@ func NewReader(from io.Reader) (*Reader, error) {
 		return nil, errors.New("it is not a y4m video: it does not begin with a " + magic + " line")
 	}
 	for _, field := range fields[1:] {
-		if err := r.set(field); err != nil {
+		if err := r.parseField(field); err != nil {
 			return nil, err
 		}
 	}
@@ -83,11 +100,12 @@ func NewReader(from io.Reader) (*Reader, error) {
 
 // NewBareReader reads full-range 4:2:0 frames that come with no header and nothing between them.
 func NewBareReader(from io.Reader, f Format) *Reader {
-	return &Reader{Format: f, from: bufio.NewReader(from), chroma: chromas["420"], bare: true}
+	return &Reader{Format: f, from: bufio.NewReader(from), chroma: subsampling420, isBare: true}
 }
 
-func (r *Reader) set(field string) (err error) {
-	value, known := field[1:], false
+// parseField takes in one field of the header, which is a letter and then a value.
+func (r *Reader) parseField(field string) (err error) {
+	value := field[1:]
 	switch field[0] {
 	case 'W':
 		r.Width, err = strconv.Atoi(value)
@@ -95,17 +113,24 @@ func (r *Reader) set(field string) (err error) {
 		r.Height, err = strconv.Atoi(value)
 	case 'F':
 		var frames, seconds uint
-		if _, err = fmt.Sscanf(value, "%d:%d", &frames, &seconds); err == nil && frames+seconds > 0 {
-			if r.Rate = float64(frames) / float64(seconds); r.Rate < SlowestRate || r.Rate > FastestRate {
+		_, err = fmt.Sscanf(value, "%d:%d", &frames, &seconds)
+		if err == nil && frames+seconds > 0 { // A rate of 0:0 means that it is not known.
+			r.Rate = float64(frames) / float64(seconds)
+			if r.Rate < SlowestRate || r.Rate > FastestRate {
 				return fmt.Errorf("its rate is %s frames a second, and must be from %v to %v", value, SlowestRate, FastestRate)
 			}
 		}
 	case 'C':
-		if r.chroma, known = chromas[value]; !known {
-			return fmt.Errorf("its pixel format %q is not 8-bit 420, 422, 444 or mono: convert it with ffmpeg -pix_fmt yuv420p", value)
+		chroma, known := subsamplings[value]
+		if !known {
+			return fmt.Errorf("its pixel format %q is not 8-bit 420, 422, 444 or mono: "+
+				"convert it with ffmpeg -pix_fmt yuv420p", value)
 		}
+		r.chroma = chroma
 	case 'X':
-		r.limited = r.limited && field != fullRange
+		if field == fullRange {
+			r.isLimitedRange = false
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("its header has %q where a number is needed", field)
@@ -113,22 +138,25 @@ func (r *Reader) set(field string) (err error) {
 	return nil
 }
 
-// FrameBytes returns the bytes that a plain frame takes in the file.
+// FrameBytes returns the bytes that a frame takes in the file, if its FRAME line has no fields.
 func (r *Reader) FrameBytes() int64 {
-	wide, high := r.chromaSize()
-	return int64(len(frameMark) + 1 + r.Width*r.Height + 2*wide*high)
+	chromaWidth, chromaHeight := r.chromaSize()
+	return int64(len(frameMark+"\n") + r.Width*r.Height + 2*chromaWidth*chromaHeight)
 }
 
-func (r *Reader) chromaSize() (wide, high int) {
-	if r.chroma[0] == 0 {
+// chromaSize returns the size of a colour plane as the file holds it.
+func (r *Reader) chromaSize() (width, height int) {
+	if r.chroma == monochrome {
 		return 0, 0
 	}
-	return (r.Width + r.chroma[0] - 1) / r.chroma[0], (r.Height + r.chroma[1] - 1) / r.chroma[1]
+	width = (r.Width + r.chroma.across - 1) / r.chroma.across
+	height = (r.Height + r.chroma.down - 1) / r.chroma.down
+	return width, height
 }
 
-// begin reads up to a frame's pixels.
-func (r *Reader) begin() error {
-	if r.bare {
+// readFrameHeader reads up to a frame's pixels. It returns io.EOF if there is no further frame.
+func (r *Reader) readFrameHeader() error {
+	if r.isBare {
 		_, err := r.from.Peek(1)
 		return err
 	}
@@ -139,53 +167,64 @@ func (r *Reader) begin() error {
 	case errors.Is(err, io.EOF):
 		return ErrCutShort
 	case err != nil || !bytes.HasPrefix(line, []byte(frameMark)):
-		return fmt.Errorf("frame %d does not begin with %s: the video is damaged", r.next, frameMark)
+		return fmt.Errorf("frame %d does not begin with %s: the video is damaged", r.nextNumber, frameMark)
 	}
 	return nil
 }
 
 // Read fills f with the next frame. After the last it returns io.EOF.
 func (r *Reader) Read(f *scene.Frame) error {
-	err := r.begin()
-	if err != nil {
+	if err := r.readFrameHeader(); err != nil {
 		return err
 	}
 	f.Resize(r.Width, r.Height)
-	f.Number, f.Taken = r.next, r.Time(r.next)
-	r.next++
-	_, err = io.ReadFull(r.from, f.Y)
-	for _, plane := range [...][]byte{f.Cb, f.Cr} {
-		if err == nil {
-			err = r.readChroma(plane, f.CStride)
-		}
-	}
+	f.Number = r.nextNumber
+	f.Taken = r.Time(r.nextNumber)
+	r.nextNumber++
+	err := r.readPlanes(f)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return ErrCutShort
 	}
-	if r.limited {
-		widen(f.Y, &lumaLevels)
-		widen(f.Cb, &chromaLevels)
-		widen(f.Cr, &chromaLevels)
+	if r.isLimitedRange {
+		mapLevels(f.Y, &lumaLevels)
+		mapLevels(f.Cb, &chromaLevels)
+		mapLevels(f.Cr, &chromaLevels)
 	}
 	return err
 }
 
-// readChroma reads one colour plane of any layout into a 4:2:0 one.
-func (r *Reader) readChroma(plane []byte, stride int) error {
-	if r.chroma == [2]int{2, 2} {
-		_, err := io.ReadFull(r.from, plane)
+func (r *Reader) readPlanes(f *scene.Frame) error {
+	if _, err := io.ReadFull(r.from, f.Y); err != nil {
 		return err
 	}
-	wide, high := r.chromaSize()
+	if err := r.readChroma(f.Cb, f.CStride); err != nil {
+		return err
+	}
+	return r.readChroma(f.Cr, f.CStride)
+}
+
+// readChroma reads one colour plane of any layout into a 4:2:0 one.
+func (r *Reader) readChroma(plane []byte, stride int) error {
+	switch r.chroma {
+	case subsampling420:
+		_, err := io.ReadFull(r.from, plane)
+		return err
+	case monochrome:
+		for i := range plane {
+			plane[i] = neutralChroma
+		}
+		return nil
+	}
+	width, height := r.chromaSize()
 	if r.scratch == nil {
-		r.scratch = make([]byte, wide*high)
+		r.scratch = make([]byte, width*height)
 	}
 	_, err := io.ReadFull(r.from, r.scratch)
+	// Each square of four pixels takes the colour of its top left one.
 	for i := range plane {
-		plane[i] = 128
-		if wide > 0 {
-			plane[i] = r.scratch[i/stride*2*wide+i%stride*2/r.chroma[0]]
-		}
+		row := i / stride * 2
+		column := i % stride * 2 / r.chroma.across
+		plane[i] = r.scratch[row*width+column]
 	}
 	return err
 }
