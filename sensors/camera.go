@@ -12,7 +12,7 @@ import (
 	"wwn/scene"
 )
 
-// retryAfter is the pause before a failed feed is read again.
+// retryAfter is the pause before a failed feed is read again. A shorter one recovers sooner, and restarts helpers more often.
 const retryAfter = time.Second
 
 // Feed is an endless run of frames.
@@ -20,8 +20,9 @@ type Feed interface {
 	// Read waits for the next frame and fills f with it, numbered and timed.
 	// After an error it may be called again.
 	Read(ctx context.Context, f *scene.Frame) error
-	// Now returns the time on the frames' clock, and Source what is being read. Any goroutine may call them.
+	// Now returns the time on the frames' clock. Any goroutine may call it.
 	Now() time.Duration
+	// Source returns what is being read. Any goroutine may call it.
 	Source() Source
 	// Close releases whatever the feed has open.
 	Close() error
@@ -30,21 +31,27 @@ type Feed interface {
 // Camera is the gobot driver of a feed. It reads without pause and keeps only
 // the newest frame, so a slow reader gets a fresh picture and never a queue.
 type Camera struct {
-	name  string
-	feed  Feed
-	ready chan struct{}
-	stop  context.CancelFunc
-	pump  sync.WaitGroup
+	name     string
+	feed     Feed
+	ready    chan struct{}
+	stop     context.CancelFunc
+	readLoop sync.WaitGroup
 
-	mu      sync.Mutex
+	mu      sync.Mutex // mu guards the fields below it.
 	newest  *scene.Frame
-	fresh   bool
-	problem error
+	isFresh bool  // isFresh is set while newest has not been taken.
+	readErr error // readErr is the outcome of the latest read.
 }
 
 // NewCamera returns a camera that is ready to start.
 func NewCamera(feed Feed) *Camera {
-	return &Camera{name: "camera", feed: feed, ready: make(chan struct{}, 1), stop: func() {}, newest: &scene.Frame{}}
+	return &Camera{
+		name:   "camera",
+		feed:   feed,
+		ready:  make(chan struct{}, 1),
+		stop:   func() {},
+		newest: &scene.Frame{},
+	}
 }
 
 // Name implements [gobot.Driver].
@@ -60,30 +67,36 @@ func (c *Camera) Connection() gobot.Connection { return nil }
 func (c *Camera) Start() error {
 	ctx, stop := context.WithCancel(context.Background())
 	c.stop = stop
-	c.pump.Go(func() {
-		for f := (&scene.Frame{}); ctx.Err() == nil; {
-			err := c.feed.Read(ctx, f)
-			if f = c.offer(f, err); err != nil {
-				_ = Sleep(ctx, retryAfter)
-			}
-		}
-	})
+	c.readLoop.Go(func() { c.readUntilDone(ctx) })
 	return nil
+}
+
+func (c *Camera) readUntilDone(ctx context.Context) {
+	frame := &scene.Frame{}
+	for ctx.Err() == nil {
+		err := c.feed.Read(ctx, frame)
+		frame = c.publish(frame, err)
+		if err != nil {
+			_ = Sleep(ctx, retryAfter) // The loop's own test sees a cancellation.
+		}
+	}
 }
 
 // Halt stops reading and closes the feed.
 func (c *Camera) Halt() error {
 	c.stop()
-	c.pump.Wait()
+	c.readLoop.Wait()
 	return c.feed.Close()
 }
 
-// offer hands over the outcome of a read, and returns the frame to read into next.
-func (c *Camera) offer(f *scene.Frame, err error) *scene.Frame {
+// publish hands over the outcome of a read, and returns the frame to read into next.
+func (c *Camera) publish(f *scene.Frame, err error) *scene.Frame {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.problem = err; err == nil {
-		f, c.newest, c.fresh = c.newest, f, true
+	c.readErr = err
+	if err == nil {
+		f, c.newest = c.newest, f
+		c.isFresh = true
 	}
 	select {
 	case c.ready <- struct{}{}:
@@ -103,11 +116,13 @@ func (c *Camera) Ready() <-chan struct{} { return c.ready }
 func (c *Camera) Take(spare *scene.Frame) (*scene.Frame, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.fresh {
-		return nil, c.problem
+	if !c.isFresh {
+		return nil, c.readErr
 	}
-	spare, c.newest, c.fresh = c.newest, spare, false
-	return spare, nil
+	newest := c.newest
+	c.newest = spare
+	c.isFresh = false
+	return newest, nil
 }
 
 // Sleep waits for d to pass, or returns the context's error if that ends first.

@@ -11,7 +11,7 @@ import (
 )
 
 // signOfDamage matches the lines in which FFmpeg, inside OpenCV, says that data is missing or corrupt.
-// It also logs errors for sound files, such as a missing reference frame where a clip was trimmed, so no others count.
+// It also logs errors for intact files, such as a missing reference frame where a clip was trimmed, so no others count.
 var signOfDamage = regexp.MustCompile(`(?m)^\[[^\]\n]+ @ [^\]\n]+\] (.*(?:` + strings.Join([]string{
 	// These come from the readers of Matroska and MP4.
 	`File ended prematurely`, `an EBML number`, `exceeds containing master element`, `partial file`,

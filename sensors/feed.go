@@ -12,11 +12,15 @@ import (
 	"wwn/scene"
 )
 
-// How long a source may give nothing before it is closed and opened again.
+// These timeouts are how long a source may give nothing before it is closed and opened again.
+// Shorter ones recover sooner from a hang, and give up on more sources that are only slow.
 const (
-	OpenWithin   = 15 * time.Second // for the first frame
-	frameWithin  = 2 * time.Second  // for a camera on this machine
-	streamWithin = 5 * time.Second
+	// OpenWithin is the time that a source has to open and give its first frame.
+	OpenWithin = 15 * time.Second
+	// deviceTimeout is the time that a camera on this machine has for each later frame.
+	deviceTimeout = 2 * time.Second
+	// streamTimeout is the time that a stream or a file has for each later frame.
+	streamTimeout = 5 * time.Second
 )
 
 var errNoFrame = errors.New("gave no frame")
@@ -24,20 +28,20 @@ var errNoFrame = errors.New("gave no frame")
 // videoFeed reads a source for ever: it opens it again whenever it ends or fails.
 type videoFeed struct {
 	settings Settings
-	video    *Video
-	abort    context.CancelFunc // kills the video's helper
+	video    *Video             // video is nil while the source is closed.
+	abort    context.CancelFunc // abort kills the video's helper.
 
-	born   time.Time
-	beat   Metronome
-	opened atomic.Value // the Source
-	next   int64
-	due    time.Duration // of a file's next frame
+	epoch      time.Time // epoch is the zero of the frames' clock.
+	metronome  Metronome
+	opened     atomic.Value // opened holds the Source that was last opened.
+	nextNumber int64
+	nextDue    time.Duration // nextDue is when a file's next frame is to be shown.
 }
 
 // NewFeed returns the feed of a source. A file plays in a loop at its own rate.
-func NewFeed(s Settings) Feed { return &videoFeed{settings: s, born: time.Now()} }
+func NewFeed(s Settings) Feed { return &videoFeed{settings: s, epoch: time.Now()} }
 
-func (v *videoFeed) Now() time.Duration { return time.Since(v.born) }
+func (v *videoFeed) Now() time.Duration { return time.Since(v.epoch) }
 
 func (v *videoFeed) Source() Source {
 	opened, _ := v.opened.Load().(Source)
@@ -45,50 +49,49 @@ func (v *videoFeed) Source() Source {
 }
 
 func (v *videoFeed) Read(ctx context.Context, f *scene.Frame) error {
-	looping := v.video != nil && v.settings.Source.IsFile()
-	err := v.read(ctx, f)
-	if looping && err != nil && ctx.Err() == nil { // A file plays as far as it can, and then starts again.
-		err = v.read(ctx, f)
+	isPlayingFile := v.video != nil && v.settings.Source.IsFile()
+	err := v.readOrClose(ctx, f)
+	if isPlayingFile && err != nil && ctx.Err() == nil { // A file plays as far as it can, and then starts again.
+		err = v.readOrClose(ctx, f)
 	}
 	if errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s gives no more frames", v.Source())
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	f.Number, v.next = v.next, v.next+1
+	f.Number = v.nextNumber
+	v.nextNumber++
 	now := v.Now()
-	if !v.settings.Source.IsFile() {
-		f.Taken = v.beat.Even(now)
-		return nil
+	if v.settings.Source.IsFile() {
+		f.Taken = v.schedule(now)
+		return Sleep(ctx, f.Taken-now)
 	}
-	period := v.video.Time(1)
-	if now > v.due+period { // carry on from here, and do not rush to catch up
-		v.due = now
-	}
-	f.Taken, v.due = v.due, v.due+period
-	return Sleep(ctx, f.Taken-now)
+	f.Taken = v.metronome.Even(now)
+	return nil
 }
 
-// read returns the source's next frame, opening it first if need be, and closing it on any error.
-func (v *videoFeed) read(ctx context.Context, f *scene.Frame) (err error) {
-	patience := streamWithin
+// schedule returns when the frame that was just read from a file is due.
+func (v *videoFeed) schedule(now time.Duration) time.Duration {
+	period := v.video.Time(1)
+	due := v.nextDue
+	if now > due+period { // A file that has fallen behind carries on from here, and does not rush to catch up.
+		due = now
+	}
+	v.nextDue = due + period
+	return due
+}
+
+// readOrClose fills f with the source's next frame. It closes the source on any error, and when no frame comes in time.
+func (v *videoFeed) readOrClose(ctx context.Context, f *scene.Frame) error {
 	if v.video == nil {
 		ctx, v.abort = context.WithCancel(ctx)
-		patience = OpenWithin
-	} else if v.settings.Source.IsDevice() {
-		patience = frameWithin
 	}
-	watchdog := time.AfterFunc(patience, v.abort)
-	if v.video == nil {
-		if v.video, err = Open(ctx, v.settings); err == nil {
-			v.opened.Store(v.video.Source)
-		}
-	}
-	if err == nil {
-		err = v.video.Read(f)
-	}
+	timeout := v.timeout()
+	watchdog := time.AfterFunc(timeout, v.abort)
+	err := v.openAndRead(ctx, f)
 	if !watchdog.Stop() {
-		err = fmt.Errorf("%s %w for %v", v.Source(), errNoFrame, patience)
+		err = fmt.Errorf("%s %w for %v", v.Source(), errNoFrame, timeout)
 	}
 	if err == nil {
 		return nil
@@ -100,9 +103,34 @@ func (v *videoFeed) read(ctx context.Context, f *scene.Frame) (err error) {
 	return err
 }
 
+// timeout returns how long the next frame may take.
+func (v *videoFeed) timeout() time.Duration {
+	switch {
+	case v.video == nil:
+		return OpenWithin
+	case v.settings.Source.IsDevice():
+		return deviceTimeout
+	}
+	return streamTimeout
+}
+
+// openAndRead fills f with the source's next frame, and first opens the source if it is closed.
+func (v *videoFeed) openAndRead(ctx context.Context, f *scene.Frame) error {
+	if v.video == nil {
+		video, err := Open(ctx, v.settings)
+		if err != nil {
+			return err
+		}
+		v.video = video
+		v.opened.Store(video.Source)
+	}
+	return v.video.Read(f)
+}
+
 func (v *videoFeed) Close() (err error) {
 	if v.video != nil {
-		err, v.video = v.video.Close(), nil
+		err = v.video.Close()
+		v.video = nil
 	}
 	if v.abort != nil {
 		v.abort()

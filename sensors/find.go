@@ -11,13 +11,14 @@ import (
 // /dev/video nodes that are codecs and raw receivers, and their numbers move.
 var usbCameras = "/dev/v4l/by-id/usb-*-video-index0"
 
-// find returns the camera that Auto stands for just now.
-func find(ctx context.Context) (Source, error) {
+// findCamera returns the camera that Auto stands for just now.
+func findCamera(ctx context.Context) (Source, error) {
 	ribbons, err := listRibbons(ctx)
 	if len(ribbons) > 0 {
 		return Ribbon, nil
 	}
-	if usb, _ := filepath.Glob(usbCameras); len(usb) > 0 {
+	usb, _ := filepath.Glob(usbCameras) // Glob fails only on a bad pattern.
+	if len(usb) > 0 {
 		return NewSource(usb[0]), nil
 	}
 	if errors.Is(err, errNoRpicam) {

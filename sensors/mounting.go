@@ -15,12 +15,12 @@ type Mounting struct {
 
 // Right makes a frame upright. Doing it twice undoes it.
 func (m Mounting) Right(f *scene.Frame) {
-	m.right(f.Y, f.YStride)
-	m.right(f.Cb, f.CStride)
-	m.right(f.Cr, f.CStride)
+	m.flipPlane(f.Y, f.YStride)
+	m.flipPlane(f.Cb, f.CStride)
+	m.flipPlane(f.Cr, f.CStride)
 }
 
-func (m Mounting) right(plane []byte, stride int) {
+func (m Mounting) flipPlane(plane []byte, stride int) {
 	if m.UpsideDown {
 		reverse(plane)
 	}
@@ -35,7 +35,8 @@ func (m Mounting) right(plane []byte, stride int) {
 func reverse(b []byte) {
 	for ; len(b) >= 16; b = b[8 : len(b)-8] {
 		end := b[len(b)-8:]
-		first, last := binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(end)
+		first := binary.LittleEndian.Uint64(b)
+		last := binary.LittleEndian.Uint64(end)
 		binary.BigEndian.PutUint64(b, last)
 		binary.BigEndian.PutUint64(end, first)
 	}

@@ -23,20 +23,21 @@ var codecs = map[string]string{".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", "
 type Recording struct {
 	path   string
 	frames *y4m.Writer
-	to     io.WriteCloser // This is nil once the recording has ended.
+	output io.WriteCloser // output is nil once the recording has ended.
 }
 
 // Record creates a video file: a .y4m directly, and any other kind through wwn-opencv.
 func Record(ctx context.Context, path string, rate float64) (*Recording, error) {
-	to, err := create(ctx, path)
+	output, err := createOutput(ctx, path)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be created: %w", path, withoutPath(err))
 	}
-	return &Recording{path: path, frames: y4m.NewWriter(to, rate), to: to}, nil
+	return &Recording{path: path, frames: y4m.NewWriter(output, rate), output: output}, nil
 }
 
-func create(ctx context.Context, path string) (io.WriteCloser, error) {
-	if isPlain(path) {
+// createOutput returns where to write y4m: the file itself, or a wwn-opencv that encodes into it.
+func createOutput(ctx context.Context, path string) (io.WriteCloser, error) {
+	if isY4M(path) {
 		return os.Create(path)
 	}
 	codec, known := codecs[strings.ToLower(filepath.Ext(path))]
@@ -58,7 +59,7 @@ func create(ctx context.Context, path string) (io.WriteCloser, error) {
 
 // Write adds a frame. A failure ends the recording.
 func (r *Recording) Write(f *scene.Frame) error {
-	if r.to == nil {
+	if r.output == nil {
 		return fs.ErrClosed
 	}
 	if err := r.frames.Write(f); err != nil {
@@ -69,7 +70,7 @@ func (r *Recording) Write(f *scene.Frame) error {
 
 // Close finishes the file, unless the recording has already ended.
 func (r *Recording) Close() error {
-	if r.to == nil {
+	if r.output == nil {
 		return nil
 	}
 	return r.end(nil)
@@ -77,8 +78,8 @@ func (r *Recording) Close() error {
 
 // end closes the file, and deletes it if that fails or a failure is given.
 func (r *Recording) end(failure error) error {
-	failure = cmp.Or(failure, r.to.Close())
-	r.to = nil
+	failure = cmp.Or(failure, r.output.Close())
+	r.output = nil
 	if failure == nil {
 		return nil
 	}

@@ -93,7 +93,7 @@ func TestWithoutARibbonCameraAUSBOneIsFound(t *testing.T) {
 	for _, node := range []string{picture, filepath.Join(filepath.Dir(fate), "usb-Another-video-index1")} {
 		require.NoError(t, os.WriteFile(node, nil, 0o600))
 	}
-	found, err := find(t.Context())
+	found, err := findCamera(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, NewSource(picture), found)
 	_, err = Open(t.Context(), Settings{Source: Ribbon})

@@ -17,4 +17,7 @@ type Settings struct {
 func Defaults() Settings { return Settings{Source: Auto, Width: 640, Rate: 30} }
 
 // Size returns the pixels to ask of a camera whose sensor's shape is not known.
-func (s Settings) Size() (width, height int) { return s.Width, cmp.Or(s.Height, s.Width*3/4&^1) }
+func (s Settings) Size() (width, height int) {
+	usualHeight := (s.Width * 3 / 4) &^ 1 // The usual shape is 4:3, rounded down to an even height.
+	return s.Width, cmp.Or(s.Height, usualHeight)
+}

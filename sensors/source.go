@@ -17,11 +17,14 @@ type Source struct{ secret.Text }
 // NewSource returns the source that a text names.
 func NewSource(text string) Source { return Source{secret.New(text)} }
 
-// The sources that are words.
+// These sources are keywords, not paths or addresses.
 var (
-	Auto      = NewSource("auto")   // the ribbon camera if there is one, or else the first on USB
-	Ribbon    = NewSource("ribbon") // "ribbon:1" is the second
-	Simulated = NewSource("sim")    // the simulated room; "sim:FILE" plays a video on its wall
+	// Auto is the ribbon camera if there is one, or else the first camera on USB.
+	Auto = NewSource("auto")
+	// Ribbon is the first camera on a Pi's own connector, and "ribbon:1" is the second.
+	Ribbon = NewSource("ribbon")
+	// Simulated is the simulated room, and "sim:FILE" plays a video on its wall.
+	Simulated = NewSource("sim")
 )
 
 // String returns what is safe to show of the source.
@@ -43,7 +46,9 @@ func (s Source) Is(word Source) bool {
 func (s Source) IsDevice() bool {
 	text := s.Reveal()
 	_, err := strconv.ParseUint(text, 10, 8)
-	return err == nil || s == Auto || s.Is(Ribbon) || strings.HasPrefix(text, "/dev/video") || strings.HasPrefix(text, "/dev/v4l/")
+	isNumber := err == nil
+	isNode := strings.HasPrefix(text, "/dev/video") || strings.HasPrefix(text, "/dev/v4l/")
+	return isNumber || isNode || s == Auto || s.Is(Ribbon)
 }
 
 // IsStream reports whether the source is on the network.
@@ -72,7 +77,8 @@ func (s Source) location() (string, error) {
 	}
 	if s.IsFile() && s.MayHoldPassword() {
 		if _, err := os.Stat(s.Reveal()); err != nil {
-			return "", errors.New("there is no such file, and a stream's address must begin with a scheme such as rtsp:// or http://")
+			return "", errors.New("there is no such file, " +
+				"and a stream's address must begin with a scheme such as rtsp:// or http://")
 		}
 	}
 	return s.Reveal(), nil

@@ -17,22 +17,23 @@ import (
 // Video is one pass through a source, as fast as it gives frames.
 type Video struct {
 	y4m.Format
-	Frames int64 // how many to expect, or -1 if that is not known
+	Frames int64 // Frames is how many to expect, or -1 if that is not known.
 
-	Source Source // what was opened, which is never Auto
+	Source Source // Source is what was opened, which is never Auto.
 
 	mounting Mounting
 	reader   *y4m.Reader
-	from     io.ReadCloser
+	input    io.ReadCloser // input is the file or the helper that reader reads.
 }
 
-// isPlain reports whether a file is read and written without OpenCV.
-func isPlain(path string) bool { return strings.EqualFold(filepath.Ext(path), ".y4m") }
+// isY4M reports whether a file is y4m, which is read and written without OpenCV.
+func isY4M(path string) bool { return strings.EqualFold(filepath.Ext(path), ".y4m") }
 
 // Open opens a source: a .y4m file directly, a ribbon camera through rpicam-vid, and anything else through wwn-opencv.
 func Open(ctx context.Context, s Settings) (v *Video, err error) {
 	if s.Source == Auto {
-		if s.Source, err = find(ctx); err != nil {
+		s.Source, err = findCamera(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -46,41 +47,45 @@ func Open(ctx context.Context, s Settings) (v *Video, err error) {
 
 func (v *Video) open(ctx context.Context, s Settings) (err error) {
 	if s.Source.Is(Ribbon) {
-		v.from, v.reader, err = openRibbon(ctx, s)
+		v.input, v.reader, err = openRibbon(ctx, s)
 		return err
 	}
-	var size int64
-	path, err := s.Source.location()
+	fileBytes, err := v.openInput(ctx, s)
 	if err != nil {
 		return err
 	}
-	if s.Source.IsFile() {
-		info, err := os.Stat(path)
-		if err != nil {
-			return errors.Unwrap(err)
-		}
-		size = info.Size()
-	}
-	if s.Source.IsFile() && isPlain(path) {
-		v.from, err = os.Open(path)
-	} else {
-		size = 0
-		v.from, err = startDecoder(ctx, path, s)
-	}
+	v.reader, err = y4m.NewReader(v.input)
 	if err != nil {
-		return err
-	}
-	if v.reader, err = y4m.NewReader(v.from); err != nil {
-		_ = v.Close() // the header's error says more
+		_ = v.Close() // The header's error says more.
 		if errors.Is(err, io.EOF) {
 			return errors.New("it has no frames")
 		}
 		return err
 	}
-	if size >= v.reader.FrameBytes() {
-		v.Frames = size / v.reader.FrameBytes()
+	if fileBytes >= v.reader.FrameBytes() {
+		v.Frames = fileBytes / v.reader.FrameBytes()
 	}
 	return nil
+}
+
+// openInput opens a .y4m file and returns its size. For any other source it starts a decoder, and returns 0.
+func (v *Video) openInput(ctx context.Context, s Settings) (fileBytes int64, err error) {
+	location, err := s.Source.location()
+	if err != nil {
+		return 0, err
+	}
+	if s.Source.IsFile() {
+		info, err := os.Stat(location)
+		if err != nil {
+			return 0, errors.Unwrap(err)
+		}
+		if isY4M(location) {
+			v.input, err = os.Open(location)
+			return info.Size(), err
+		}
+	}
+	v.input, err = startDecoder(ctx, location, s)
+	return 0, err
 }
 
 // startDecoder has wwn-opencv read a file, a stream or a USB camera.
@@ -100,13 +105,15 @@ func startDecoder(ctx context.Context, location string, s Settings) (io.ReadClos
 // or another error if the video is a file that is cut short or damaged.
 func (v *Video) Read(f *scene.Frame) error {
 	err := v.reader.Read(f)
-	if err == nil {
-		v.mounting.Right(f)
-	} else if !errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) {
+		return err
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", v.Source, err)
 	}
-	return err
+	v.mounting.Right(f)
+	return nil
 }
 
 // Close ends the pass.
-func (v *Video) Close() error { return v.from.Close() }
+func (v *Video) Close() error { return v.input.Close() }
