@@ -106,9 +106,9 @@ func TestI2CFaultsAreRetriedAndExplained(t *testing.T) {
 
 		board.reset() // as a dip in its supply does
 		for err := error(nil); !errors.Is(err, errReset); err = live(head, scene.Pose{Pan: 1}, frame) {
-			require.Less(t, head.turned, 10*time.Second)
+			require.Less(t, head.lastTurn, 10*time.Second)
 		}
-		require.NoError(t, live(head, scene.Pose{Pan: 1}, wakeEach+2*frame))
+		require.NoError(t, live(head, scene.Pose{Pan: 1}, wakeInterval+2*frame))
 		requirePulses(t, board, s, 1511, 0)
 		require.NoError(t, live(head, scene.Pose{Pan: 1}, time.Second))
 		requirePulses(t, board, s, 1511, 1500)

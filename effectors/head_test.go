@@ -31,8 +31,8 @@ func (s *fakeServos) Pulse(channel int, length Microseconds) error {
 
 // turn turns a head on each frame for a while, and returns the last error.
 func turn(h *Head, to scene.Pose, lasting time.Duration) (err error) {
-	for end := h.turned + lasting; h.turned < end; {
-		err = h.Turn(to, h.turned+frame)
+	for end := h.lastTurn + lasting; h.lastTurn < end; {
+		err = h.Turn(to, h.lastTurn+frame)
 	}
 	return err
 }
@@ -49,7 +49,7 @@ func TestNoOrderOrWiringGetsPastTheLimits(t *testing.T) {
 				head.Rewire(Wiring{Swapped: rapid.Bool().Draw(t, "swapped"), Reversed: [2]bool{rapid.Bool().Draw(t, "pan"), rapid.Bool().Draw(t, "tilt")}})
 			}
 			before, over := servos.pulses, time.Duration(rapid.IntRange(-100, 5000).Draw(t, "ms"))*time.Millisecond
-			_ = head.Turn(scene.Pose{Pan: scene.Degrees(angle.Draw(t, "pan")), Tilt: scene.Degrees(angle.Draw(t, "tilt"))}, head.turned+over)
+			_ = head.Turn(scene.Pose{Pan: scene.Degrees(angle.Draw(t, "pan")), Tilt: scene.Degrees(angle.Draw(t, "tilt"))}, head.lastTurn+over)
 			for i, servo := range []Servo{s.Pan, s.Tilt} {
 				degrees := scene.Degrees((servos.pulses[i] - servo.Home) / s.PerDegree)
 				require.True(t, degrees >= servo.Min-1e-3 && degrees <= servo.Max+1e-3 && servos.pulses[i] >= 500 && servos.pulses[i] <= 2500, "%v", servos.pulses)
@@ -69,7 +69,7 @@ func TestItSpeedsUpGentlyAndTakesSubDegreeSteps(t *testing.T) {
 		pans = append(pans, float64(head.Pose().Pan))
 	}
 	require.InDeltaSlice(t, []float64{3.37, 9.9, 17.82, 25.74}, pans, 0.01)
-	require.NoError(t, head.Turn(scene.Pose{Pan: 60}, head.turned+time.Second))
+	require.NoError(t, head.Turn(scene.Pose{Pan: 60}, head.lastTurn+time.Second))
 	require.InDelta(t, 25.74+1.2, float64(head.Pose().Pan), 0.01, "after a pause")
 }
 
@@ -80,9 +80,9 @@ func TestItWakesOneServoAtATimeAndParksBeforeItLetsGo(t *testing.T) {
 		require.NoError(t, head.Start())
 		require.Zero(t, servos.pulses)
 		far := scene.Pose{Pan: 60, Tilt: -20}
-		require.NoError(t, turn(head, far, wakeEach))
+		require.NoError(t, turn(head, far, wakeInterval))
 		require.Equal(t, [2]Microseconds{1500, 0}, servos.pulses)
-		require.NoError(t, turn(head, far, wakeEach))
+		require.NoError(t, turn(head, far, wakeInterval))
 		require.Equal(t, [2]Microseconds{1500, 1500}, servos.pulses)
 		require.NoError(t, turn(head, far, time.Second))
 		require.InDelta(t, 0, float64(head.Pose().Minus(far).Length()), 1e-3)
@@ -101,7 +101,7 @@ func TestAFailureIsReportedEvenAtRestAndRiddenOut(t *testing.T) {
 		head := NewHead(Defaults(), servos)
 		require.NoError(t, turn(head, there, 2*time.Second))
 		servos.err, servos.pulses = errors.New("no answer"), [2]Microseconds{}
-		require.Error(t, turn(head, there, refreshEvery+frame))
+		require.Error(t, turn(head, there, refreshInterval+frame))
 		require.Error(t, turn(head, scene.Pose{}, 3*time.Second))
 		require.InDelta(t, 9, float64(head.Pose().Pan), 1e-3, "it knows that it has not moved")
 		servos.err = nil

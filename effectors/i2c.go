@@ -18,10 +18,14 @@ type Chip interface {
 }
 
 // Servo noise on the supply spoils a transfer now and then, so each is tried a few times.
+// More tries or longer pauses ride out more noise, and hold up a frame for longer when the board has gone.
 const (
 	i2cTries = 4
 	i2cPause = 5 * time.Millisecond
 )
+
+// resetCheckInterval is how often a board is checked for a reset. It is short enough that every refresh includes a check.
+const resetCheckInterval = refreshInterval / 2
 
 // ErrNoI2C is the cause of a failure on a machine whose I2C bus is switched off.
 var ErrNoI2C = errors.New("I2C is switched off: run  sudo raspi-config nonint do_i2c 0")
@@ -33,11 +37,12 @@ var errReset = errors.New("the servo board has been reset: check the servos' pow
 type i2cBoard struct {
 	dial     func(bus, address int) (Chip, error)
 	settings Settings
-	chip     Chip // nil until it is needed
+	chip     Chip // chip is nil until it is needed, and again after a failure.
 }
 
-// try does one transfer. After a failure it hangs up, since gobot never opens a bus again that once failed to open.
-func (b *i2cBoard) try(transfer func() error) (err error) {
+// try does one transfer. After a failure it closes the connection,
+// since gobot never opens a bus again that once failed to open.
+func (b *i2cBoard) try(transfer func() error) error {
 	if b.chip == nil {
 		chip, err := b.dial(b.settings.Bus, b.settings.Address)
 		if err != nil {
@@ -45,8 +50,10 @@ func (b *i2cBoard) try(transfer func() error) (err error) {
 		}
 		b.chip = chip
 	}
-	if err = transfer(); err != nil {
-		_, b.chip = b.chip.Close(), nil
+	err := transfer()
+	if err != nil {
+		_ = b.chip.Close() // The transfer's error says more.
+		b.chip = nil
 	}
 	return err
 }
@@ -61,11 +68,12 @@ func (b *i2cBoard) Probe() error {
 
 // retry does a transfer until it works, and otherwise says what to do about it.
 func (b *i2cBoard) retry(transfer func() error) (err error) {
-	for try := range i2cTries {
-		if try > 0 {
+	for attempt := range i2cTries {
+		if attempt > 0 {
 			time.Sleep(i2cPause)
 		}
-		switch err = b.try(transfer); {
+		err = b.try(transfer)
+		switch {
 		case err == nil:
 			return nil
 		case errors.Is(err, errReset):
@@ -76,6 +84,7 @@ func (b *i2cBoard) retry(transfer func() error) (err error) {
 			return fmt.Errorf("this user may not use /dev/i2c-%d: add it to the i2c group", b.settings.Bus)
 		}
 	}
-	return fmt.Errorf("the %s board does not answer at %#x on I2C bus %d: check its seating, wires and power, and the kit's name (%w)",
+	return fmt.Errorf("the %s board does not answer at %#x on I2C bus %d: "+
+		"check its seating, wires and power, and the kit's name (%w)",
 		b.settings.Board, b.settings.Address, b.settings.Bus, err)
 }

@@ -7,21 +7,22 @@ type linkage struct {
 	Wiring
 	spans     [2]span
 	perDegree Microseconds
-	// unsafe says why no pulse may be sent. It is nil if the spans are safe.
-	unsafe error
+	// unsafeErr says why no pulse may be sent. It is nil if the spans are safe.
+	unsafeErr error
 }
 
 func newLinkage(s Settings, w Wiring) linkage {
 	l := linkage{Wiring: w, perDegree: s.PerDegree, spans: s.ownSpans()}
 	// Swapped plugs look just like a camera on its side, so a calibration that
 	// finds a swap has not shown which servo has which limits.
-	mayBeSwapped := w.Swapped || s.Kind.IsReal() && !w.Measured && !s.PlugsChecked
-	if mayBeSwapped {
-		l.spans, l.unsafe = s.commonSpans()
+	arePlugsUnknown := s.Kind.IsReal() && !w.Measured && !s.PlugsChecked
+	if w.Swapped || arePlugsUnknown {
+		l.spans, l.unsafeErr = s.commonSpans()
 	}
 	return l
 }
 
+// gain returns the change of pulse that turns an axis one degree right or up.
 func (l linkage) gain(axis int) Microseconds {
 	if l.Reversed[axis] {
 		return -l.perDegree
@@ -29,17 +30,22 @@ func (l linkage) gain(axis int) Microseconds {
 	return l.perDegree
 }
 
-// pulses returns those that come nearest to a pose within the limits.
+// pulses returns the pulses that come nearest to a pose within the limits.
 func (l linkage) pulses(p scene.Pose) (pulses [2]Microseconds) {
 	for axis, angle := range p.Axes() {
-		s := l.spans[l.servo(axis)]
-		pulses[l.servo(axis)] = s.clamp((s.home + Microseconds(angle)*l.gain(axis)).rounded())
+		servo := l.servo(axis)
+		travel := l.spans[servo]
+		wanted := travel.home + Microseconds(angle)*l.gain(axis)
+		pulses[servo] = travel.clamp(wanted.rounded())
 	}
 	return pulses
 }
 
+// pose returns where the given pulses point the head.
 func (l linkage) pose(pulses [2]Microseconds) scene.Pose {
 	return scene.PoseBy(func(axis int) scene.Degrees {
-		return scene.Degrees((pulses[l.servo(axis)] - l.spans[l.servo(axis)].home) / l.gain(axis))
+		servo := l.servo(axis)
+		fromHome := pulses[servo] - l.spans[servo].home
+		return scene.Degrees(fromHome / l.gain(axis))
 	})
 }

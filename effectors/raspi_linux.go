@@ -16,21 +16,22 @@ func (c piChip) Close() error { return c.pi.Finalize() }
 
 // Open returns the servos of a kit on this Raspberry Pi.
 func Open(s Settings) (Hardware, error) {
-	return Platform{
-		I2C: func(bus, address int) (Chip, error) {
-			pi := raspi.NewAdaptor()
-			if err := pi.Connect(); err != nil {
-				return nil, err
-			}
-			chip, err := pi.GetI2cConnection(address, bus)
-			return piChip{chip, pi}, err
-		},
-		PWMClass: "/sys/class/pwm",
-		// The adaptor's own pins are always on pwmchip0, which is not the header's on every kernel.
-		PWMPin: func(chip string, channel int) gobot.PWMPinner {
-			files := system.NewAccesser()
-			files.AddPWMSupport()
-			return files.NewPWMPin(chip, channel, "normal", "inversed")
-		},
-	}.Open(s), nil
+	pi := Platform{I2C: dialPiI2C, PWMClass: "/sys/class/pwm", PWMPin: newPiPWMPin}
+	return pi.Open(s), nil
+}
+
+func dialPiI2C(bus, address int) (Chip, error) {
+	pi := raspi.NewAdaptor()
+	if err := pi.Connect(); err != nil {
+		return nil, err
+	}
+	chip, err := pi.GetI2cConnection(address, bus)
+	return piChip{chip, pi}, err
+}
+
+// newPiPWMPin does without gobot's adaptor, whose pins are always on pwmchip0, which is not the header's on every kernel.
+func newPiPWMPin(chip string, channel int) gobot.PWMPinner {
+	files := system.NewAccesser()
+	files.AddPWMSupport()
+	return files.NewPWMPin(chip, channel, "normal", "inversed")
 }

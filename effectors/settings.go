@@ -10,9 +10,9 @@ import (
 // Kind names a kit: a make of head, whose preset fills in the other settings.
 type Kind string
 
-// The kinds of head that are not hardware.
+// These kinds of head are not hardware.
 const (
-	None      Kind = "none" // a camera that does not move
+	None      Kind = "none" // None is a camera that does not move.
 	Simulated Kind = "sim"
 )
 
@@ -22,11 +22,11 @@ func (k Kind) IsReal() bool { return k != "" && k != None && k != Simulated }
 // Board is what makes the servos' pulses.
 type Board string
 
-// The boards.
+// These are the boards that have a driver.
 const (
 	PCA9685  Board = "pca9685"
 	Pimoroni Board = "pimoroni"
-	PWM      Board = "pwm" // the Pi's own
+	PWM      Board = "pwm" // PWM is the Pi's own hardware PWM.
 )
 
 // Microseconds is the length of a servo's pulse.
@@ -35,7 +35,7 @@ type Microseconds float64
 // rounded drops what no board resolves, so that a pulse survives being made a pose and back.
 func (m Microseconds) rounded() Microseconds { return Microseconds(scene.Round(float64(m))) }
 
-// The pulses that hobby servos take. No setting gets past them.
+// Hobby servos take pulses between these limits. No setting gets past them.
 const shortestPulse, longestPulse Microseconds = 500, 2500
 
 // Settings describe a head.
@@ -50,11 +50,12 @@ type Settings struct {
 	Board   Board `toml:"board" validate:"oneof=pca9685 pimoroni pwm"`
 	Bus     int   `toml:"bus" validate:"min=0,max=1"`
 	Address int   `toml:"address" validate:"min=8,max=119"`
-	// Oscillator is a PCA9685's, in megahertz.
-	Oscillator float64      `toml:"oscillator" validate:"min=20,max=30"`
-	PerDegree  Microseconds `toml:"per_degree" validate:"min=4,max=25"`
-	Pan        Servo        `toml:"pan"`
-	Tilt       Servo        `toml:"tilt"`
+	// Oscillator is the frequency of a PCA9685's clock, in megahertz.
+	Oscillator float64 `toml:"oscillator" validate:"min=20,max=30"`
+	// PerDegree is the change of pulse that turns a servo by one degree.
+	PerDegree Microseconds `toml:"per_degree" validate:"min=4,max=25"`
+	Pan       Servo        `toml:"pan"`
+	Tilt      Servo        `toml:"tilt"`
 	// PlugsChecked is the owner's word that each servo is on its own channel. Without it, real
 	// servos get only pulses that are safe for both, until a calibration has shown which is which.
 	PlugsChecked bool `toml:"plugs_checked"`
@@ -73,9 +74,17 @@ type Servo struct {
 // Defaults returns the settings of a robot without servos, with limits that suit hobby ones.
 func Defaults() Settings {
 	return Settings{
-		Kind: None, Speed: 240, Acceleration: 3000, Search: 20,
-		Board: PCA9685, Bus: 1, Address: 0x40, Oscillator: 25, PerDegree: 11.11,
-		Pan: Servo{Channel: 0, Home: 1500, Min: -70, Max: 70}, Tilt: Servo{Channel: 1, Home: 1500, Min: -30, Max: 30},
+		Kind:         None,
+		Speed:        240,
+		Acceleration: 3000,
+		Search:       20,
+		Board:        PCA9685,
+		Bus:          1,
+		Address:      0x40,
+		Oscillator:   25,
+		PerDegree:    11.11,
+		Pan:          Servo{Channel: 0, Home: 1500, Min: -70, Max: 70},
+		Tilt:         Servo{Channel: 1, Home: 1500, Min: -30, Max: 30},
 	}
 }
 

@@ -14,14 +14,14 @@ type Wiring struct {
 
 // Then returns the wiring that puts right what is still wrong under w.
 func (w Wiring) Then(wrong Wiring) Wiring {
-	right := Wiring{Swapped: w.Swapped != wrong.Swapped}
+	corrected := Wiring{Swapped: w.Swapped != wrong.Swapped}
 	for axis := range 2 {
-		right.Reversed[axis] = wrong.Reversed[axis] != w.Reversed[wrong.servo(axis)]
+		corrected.Reversed[axis] = wrong.Reversed[axis] != w.Reversed[wrong.servo(axis)]
 	}
-	return right
+	return corrected
 }
 
-// servo returns which servo turns an axis.
+// servo returns which servo turns an axis: 0 for the one on the pan channel, and 1 for the one on the tilt channel.
 func (w Wiring) servo(axis int) int {
 	if w.Swapped {
 		return 1 - axis
