@@ -17,46 +17,66 @@ type checker interface{ Check() error }
 // fault is a setting with a value that it cannot take.
 type fault struct{ key, reason string }
 
+// embeddedName stands for an embedded struct in the validator's path to a field. Such a struct has no name in TOML.
+const embeddedName = "~"
+
 // faults checks each setting against the rules in its field's tag.
+// If all pass, it checks that the fixed brain's settings go together, and then the head's.
 func (s *Settings) faults() (faults []fault) {
-	const embedded = "~"
-	rules := validator.New()
-	rules.RegisterTagNameFunc(func(f reflect.StructField) string {
-		if f.Anonymous {
-			return embedded
-		}
-		return f.Tag.Get("toml")
-	})
-	_ = rules.RegisterValidation("checked", func(f validator.FieldLevel) bool { // fails only on an empty name
-		return f.Field().Interface().(checker).Check() == nil
-	})
-	broken, _ := errors.AsType[validator.ValidationErrors](rules.Struct(s))
-	for _, b := range broken {
-		_, key, _ := strings.Cut(strings.ReplaceAll(b.Namespace(), embedded+".", ""), ".")
-		key, _, _ = strings.Cut(key, "[") // an item of a list
-		faults = append(faults, fault{key, secret.Redact(reason(b), fmt.Sprint(b.Value()))})
+	failures, _ := errors.AsType[validator.ValidationErrors](newValidator().Struct(s))
+	for _, failure := range failures {
+		reason := secret.Redact(reasonFor(failure), fmt.Sprint(failure.Value()))
+		faults = append(faults, fault{keyOf(failure), reason})
 	}
-	if err := s.Brain.Fixed.Check(); err != nil && len(faults) == 0 {
-		faults = append(faults, fault{"brain.fixed", err.Error()})
+	if len(faults) > 0 {
+		return faults
 	}
-	if err := s.Head.Check(); err != nil && len(faults) == 0 {
-		faults = append(faults, fault{"head", err.Error()})
+	if err := s.Brain.Fixed.Check(); err != nil {
+		return []fault{{"brain.fixed", err.Error()}}
 	}
-	return faults
+	if err := s.Head.Check(); err != nil {
+		return []fault{{"head", err.Error()}}
+	}
+	return nil
 }
 
-func reason(b validator.FieldError) string {
-	switch b.Tag() {
+// newValidator returns a validator that calls fields by their TOML names, and knows the rule "checked".
+func newValidator() *validator.Validate {
+	rules := validator.New()
+	rules.RegisterTagNameFunc(func(field reflect.StructField) string {
+		if field.Anonymous {
+			return embeddedName
+		}
+		return field.Tag.Get("toml")
+	})
+	// Registering fails only on an empty name.
+	_ = rules.RegisterValidation("checked", func(level validator.FieldLevel) bool {
+		return level.Field().Interface().(checker).Check() == nil
+	})
+	return rules
+}
+
+// keyOf returns the key of the setting that broke a rule, as in "camera.width". An item of a list has the list's key.
+func keyOf(failure validator.FieldError) string {
+	path := strings.ReplaceAll(failure.Namespace(), embeddedName+".", "")
+	_, key, _ := strings.Cut(path, ".") // The path begins with the name of the Settings type.
+	key, _, _ = strings.Cut(key, "[")
+	return key
+}
+
+// reasonFor says what is wrong with a value that broke a rule.
+func reasonFor(failure validator.FieldError) string {
+	switch failure.Tag() {
 	case "checked":
-		return b.Value().(checker).Check().Error()
+		return failure.Value().(checker).Check().Error()
 	case "min":
-		return fmt.Sprintf("%v is too low: the least is %s", b.Value(), b.Param())
+		return fmt.Sprintf("%v is too low: the least is %s", failure.Value(), failure.Param())
 	case "max":
-		return fmt.Sprintf("%v is too high: the most is %s", b.Value(), b.Param())
+		return fmt.Sprintf("%v is too high: the most is %s", failure.Value(), failure.Param())
 	case "hostname_rfc1123":
-		return fmt.Sprintf("%q is not a host name", b.Value())
+		return fmt.Sprintf("%q is not a host name", failure.Value())
 	case "oneof":
-		return fmt.Sprintf("%q is not one of: %s", b.Value(), strings.ReplaceAll(b.Param(), " ", ", "))
+		return fmt.Sprintf("%q is not one of: %s", failure.Value(), strings.ReplaceAll(failure.Param(), " ", ", "))
 	}
 	return "it cannot be empty"
 }
@@ -64,8 +84,8 @@ func reason(b validator.FieldError) string {
 // Check reports each setting that has a value it cannot take.
 func (s *Settings) Check() error {
 	var errs []error
-	for _, f := range s.faults() {
-		errs = append(errs, fmt.Errorf("%s: %s", f.key, f.reason))
+	for _, fault := range s.faults() {
+		errs = append(errs, fmt.Errorf("%s: %s", fault.key, fault.reason))
 	}
 	return errors.Join(errs...)
 }

@@ -16,8 +16,9 @@ var presets embed.FS
 // Kits are the kinds of head that have a preset, in the order in which they are offered.
 var Kits = []effectors.Kind{"waveshare", "arducam", "pimoroni", "pca9685", "pwm"}
 
+// preset returns the TOML text of a kit's preset. It is empty for a kind that has none, so the defaults stand.
 func preset(kit effectors.Kind) []byte {
-	text, _ := presets.ReadFile("kits/" + string(kit) + ".toml") // the kinds that have none keep the defaults
+	text, _ := presets.ReadFile("kits/" + string(kit) + ".toml")
 	return text
 }
 
@@ -27,11 +28,15 @@ func KitTitle(kit effectors.Kind) string {
 	return strings.TrimPrefix(title, "# ")
 }
 
+// notWiring has the names under [head] that say nothing of wiring. Of those, pan and tilt are only the names of tables.
+var notWiring = []string{"kind", "speed", "acceleration", "search", "pan", "tilt"}
+
 // OwnWiring returns the keys in the settings file that override a kit's preset.
 func (s *Settings) OwnWiring() (names []string) {
-	for _, k := range keysOf(s.text) {
-		if name, ok := strings.CutPrefix(strings.ToLower(k.name), "head."); ok && !slices.Contains([]string{"kind", "speed", "acceleration", "search", "pan", "tilt"}, name) {
-			names = append(names, k.name)
+	for _, key := range keysOf(s.text) {
+		name, isUnderHead := strings.CutPrefix(strings.ToLower(key.name), "head.")
+		if isUnderHead && !slices.Contains(notWiring, name) {
+			names = append(names, key.name)
 		}
 	}
 	return names
@@ -40,12 +45,15 @@ func (s *Settings) OwnWiring() (names []string) {
 // UseKit makes the head the given kit: its preset, under what the settings file says of the head.
 // What the file says is for the kit that it names, so another kit takes only the preset.
 func (s *Settings) UseKit(kit effectors.Kind) {
-	var named struct{ Head struct{ Kind effectors.Kind } }
+	// Decoding cannot fail here: presets are tested, and Read has checked the file.
 	layered := struct{ Head effectors.Settings }{effectors.Defaults()}
-	// Presets are tested, and Read has checked the file.
-	_, _ = toml.Unmarshal(preset(kit), &layered), toml.Unmarshal(s.text, &named)
-	if !named.Head.Kind.IsReal() || named.Head.Kind == kit {
+	_ = toml.Unmarshal(preset(kit), &layered)
+	var file struct{ Head struct{ Kind effectors.Kind } }
+	_ = toml.Unmarshal(s.text, &file)
+	isForAnotherKit := file.Head.Kind.IsReal() && file.Head.Kind != kit
+	if !isForAnotherKit {
 		_ = toml.Unmarshal(s.text, &layered)
 	}
-	s.Head, s.Head.Kind = layered.Head, kit
+	s.Head = layered.Head
+	s.Head.Kind = kit
 }

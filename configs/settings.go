@@ -19,7 +19,7 @@ type Settings struct {
 	Teacher       Teacher            `toml:"teacher"`
 	HomeAssistant HomeAssistant      `toml:"home_assistant"`
 
-	text []byte // of the file that was read
+	text []byte // text is the settings file that was read.
 }
 
 // Brain says what brain to use.
@@ -47,7 +47,11 @@ type HomeAssistant struct {
 // Defaults returns settings that find a camera, and move no servo.
 func Defaults() Settings {
 	return Settings{
-		ID: "robot", Brain: Brain{Settings: brain.Defaults()}, Camera: sensors.Defaults(), Head: effectors.Defaults(),
-		Teacher: Teacher{Hosts: []string{}}, HomeAssistant: HomeAssistant{Discovery: true},
+		ID:            "robot",
+		Brain:         Brain{Settings: brain.Defaults()},
+		Camera:        sensors.Defaults(),
+		Head:          effectors.Defaults(),
+		Teacher:       Teacher{Hosts: []string{}},
+		HomeAssistant: HomeAssistant{Discovery: true},
 	}
 }
