@@ -11,26 +11,49 @@ import (
 	"wwn/scene"
 )
 
-// colours converts between OpenCV's BGR and frames, by way of OpenCV's YCrCb,
-// which is full range as a frame is.
-type colours struct{ full, half, plane gocv.Mat }
+// These are the channels of OpenCV's YCrCb.
+const (
+	channelY = iota
+	channelCr
+	channelCb
+)
 
-func newColours() *colours { return &colours{gocv.NewMat(), gocv.NewMat(), gocv.NewMat()} }
+// colourConverter converts between OpenCV's BGR and frames, by way of OpenCV's YCrCb,
+// which is full range as a frame is. It reuses its matrices from frame to frame.
+type colourConverter struct {
+	full  gocv.Mat // full is the picture in YCrCb.
+	half  gocv.Mat // half is the same picture at the size of a frame's colour planes.
+	plane gocv.Mat // plane is one channel of either.
+}
 
-func (c *colours) close() { _, _, _ = c.full.Close(), c.half.Close(), c.plane.Close() }
+func newColourConverter() *colourConverter {
+	return &colourConverter{full: gocv.NewMat(), half: gocv.NewMat(), plane: gocv.NewMat()}
+}
 
-func (c *colours) toFrame(f *scene.Frame, bgr gocv.Mat) error {
+func (c *colourConverter) close() {
+	_ = c.full.Close()
+	_ = c.half.Close()
+	_ = c.plane.Close()
+}
+
+// toFrame fills f with a BGR picture.
+func (c *colourConverter) toFrame(f *scene.Frame, bgr gocv.Mat) error {
 	f.Resize(bgr.Cols(), bgr.Rows())
 	if err := gocv.CvtColor(bgr, &c.full, gocv.ColorBGRToYCrCb); err != nil {
 		return err
 	}
-	if err := gocv.Resize(c.full, &c.half, image.Pt(f.CStride, len(f.Cb)/f.CStride), 0, 0, gocv.InterpolationArea); err != nil {
+	chromaSize := image.Pt(f.CStride, len(f.Cb)/f.CStride)
+	if err := gocv.Resize(c.full, &c.half, chromaSize, 0, 0, gocv.InterpolationArea); err != nil {
 		return err
 	}
-	return errors.Join(c.extract(f.Y, c.full, 0), c.extract(f.Cr, c.half, 1), c.extract(f.Cb, c.half, 2))
+	return errors.Join(
+		c.copyChannel(f.Y, c.full, channelY),
+		c.copyChannel(f.Cr, c.half, channelCr),
+		c.copyChannel(f.Cb, c.half, channelCb),
+	)
 }
 
-func (c *colours) extract(dst []byte, from gocv.Mat, channel int) error {
+func (c *colourConverter) copyChannel(dst []byte, from gocv.Mat, channel int) error {
 	if err := gocv.ExtractChannel(from, &c.plane, channel); err != nil {
 		return err
 	}
@@ -39,12 +62,13 @@ func (c *colours) extract(dst []byte, from gocv.Mat, channel int) error {
 	return err
 }
 
-func (c *colours) fromFrame(bgr *gocv.Mat, f *scene.Frame) error {
+// fromFrame fills a BGR picture with f.
+func (c *colourConverter) fromFrame(bgr *gocv.Mat, f *scene.Frame) error {
 	pixels := make([]byte, 0, 3*len(f.Y))
 	for y := range f.Height() {
 		for x := range f.Width() {
-			p := f.YCbCrAt(x, y)
-			pixels = append(pixels, p.Y, p.Cr, p.Cb)
+			pixel := f.YCbCrAt(x, y)
+			pixels = append(pixels, pixel.Y, pixel.Cr, pixel.Cb)
 		}
 	}
 	full, err := gocv.NewMatFromBytes(f.Height(), f.Width(), gocv.MatTypeCV8UC3, pixels)

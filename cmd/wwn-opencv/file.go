@@ -11,7 +11,8 @@ import (
 )
 
 // fileAttempts is how many reads in a row must fail before a file is taken to have ended. OpenCV also fails
-// at a frame that cannot be decoded, and after each 512 packets of sound, or about 10 seconds, that have no frame among them.
+// at a frame that cannot be decoded, and after each 512 packets of sound, or about 10 seconds,
+// that have no frame among them. More attempts get past a longer gap, and take longer to find the true end.
 const fileAttempts = 1000
 
 // asFileName returns a path in a form that FFmpeg cannot take for a protocol, as it would "pipe:1.mp4".

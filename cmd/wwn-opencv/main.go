@@ -22,12 +22,16 @@ type cli struct {
 }
 
 func main() {
-	signal.Ignore(os.Interrupt) // a terminal's Ctrl-C is for wwn, which then ends this process
+	signal.Ignore(os.Interrupt) // A terminal's Ctrl-C is for wwn, which then ends this process.
 	// With either of these set, OpenCV would print FFmpeg's log among the frames, and not on standard error.
 	_ = os.Unsetenv("OPENCV_FFMPEG_DEBUG")
 	_ = os.Unsetenv("OPENCV_FFMPEG_LOGLEVEL")
-	var c cli
-	ctx := kong.Parse(&c, kong.Name(sensors.HelperName), kong.Vars{"subject": sensors.HelperSubject},
-		kong.Description("The helper that wwn starts for all that needs OpenCV."))
-	ctx.FatalIfErrorf(ctx.Run(c.Subject))
+	var args cli
+	command := kong.Parse(&args,
+		kong.Name(sensors.HelperName),
+		kong.Vars{"subject": sensors.HelperSubject},
+		kong.Description("The helper that wwn starts for all that needs OpenCV."),
+	)
+	err := command.Run(args.Subject)
+	command.FatalIfErrorf(err)
 }

@@ -16,12 +16,21 @@ import (
 	"wwn/sensors/y4m"
 )
 
-// OpenCV's CAP_PROP_OPEN_TIMEOUT_MSEC and CAP_PROP_READ_TIMEOUT_MSEC, which
+// These are OpenCV's CAP_PROP_OPEN_TIMEOUT_MSEC and CAP_PROP_READ_TIMEOUT_MSEC, which
 // gocv has no names for. Without them a stalled stream blocks for 30 seconds.
-const openTimeout, readTimeout = 53, 54
+const (
+	propOpenTimeout = 53
+	propReadTimeout = 54
+)
 
-// largestPlain is the widest picture that USB 2 carries uncompressed at 30 frames a second.
-const largestPlain = 640
+// A stream has this long to open, and to give each frame. Less notices a dead stream sooner, and drops more slow ones.
+const (
+	openTimeoutMilliseconds = 10_000
+	readTimeoutMilliseconds = 3_000
+)
+
+// maxUncompressedWidth is the widest picture, in pixels, that USB 2 carries uncompressed at 30 frames a second.
+const maxUncompressedWidth = 640
 
 type readCommand struct {
 	Width  int     `arg:"" help:"Pixels across to ask of a camera."`
@@ -49,14 +58,14 @@ func readFile(path string) error {
 		return cmp.Or(container.Check(path), err)
 	}
 	defer capture.Close()
-	promised := capture.Get(gocv.VideoCaptureFrameCount)
+	expectedFrames := capture.Get(gocv.VideoCaptureFrameCount)
 	frames, err := sendFrames(capture, fileAttempts)
 	if err != nil {
 		return err
 	}
 	// Too few frames prove nothing alone: an edit list hides some, and the count may be a guess from the duration.
 	// Nor does an odd structure, which some cameras always write.
-	if frames == 0 || float64(frames) < promised {
+	if frames == 0 || float64(frames) < expectedFrames {
 		return container.Check(path)
 	}
 	return nil
@@ -65,29 +74,37 @@ func readFile(path string) error {
 // sendFrames writes upright frames to standard output until the given number of reads in a row have failed.
 // It returns how many it wrote. OpenCV does not tell an end from a failure.
 func sendFrames(capture *gocv.VideoCapture, attempts int) (frames int, err error) {
-	rate := capture.Get(gocv.VideoCaptureFPS)
-	if !(rate >= y4m.SlowestRate && rate <= y4m.FastestRate) {
-		rate = y4m.UsualRate
-	}
+	out := y4m.NewWriter(os.Stdout, frameRate(capture))
 	rotation := takeOverRotation(capture)
-	out, picture, colours := y4m.NewWriter(os.Stdout, rate), gocv.NewMat(), newColours()
+	picture := gocv.NewMat()
 	defer picture.Close()
-	defer colours.close()
-	var f scene.Frame
+	converter := newColourConverter()
+	defer converter.close()
+	var frame scene.Frame
 	for ; readFrame(capture, &picture, attempts); frames++ {
 		if err := rotate(&picture, rotation); err != nil {
 			return frames, err
 		}
-		if err := colours.toFrame(&f, picture); err != nil {
+		if err := converter.toFrame(&frame, picture); err != nil {
 			return frames, err
 		}
-		if err := out.Write(&f); err != nil {
+		if err := out.Write(&frame); err != nil {
 			return frames, err
 		}
 	}
 	return frames, nil
 }
 
+// frameRate returns the frames a second that a capture claims, or the usual rate if the claim is out of range or not a number.
+func frameRate(capture *gocv.VideoCapture) float64 {
+	rate := capture.Get(gocv.VideoCaptureFPS)
+	if rate >= y4m.SlowestRate && rate <= y4m.FastestRate {
+		return rate
+	}
+	return y4m.UsualRate
+}
+
+// readFrame fills picture with the next frame, and reports whether one came within the given number of attempts.
 func readFrame(capture *gocv.VideoCapture, picture *gocv.Mat, attempts int) bool {
 	for range attempts {
 		if capture.Read(picture) && !picture.Empty() {
@@ -97,21 +114,35 @@ func readFrame(capture *gocv.VideoCapture, picture *gocv.Mat, attempts int) bool
 	return false
 }
 
-// openLive opens a stream or a camera. Its errors replace those of gocv, which quote a URL with its password and give no cause.
+// openLive opens a stream or a camera.
+// Its errors replace those of gocv, which quote a URL with its password and give no cause.
 func (c readCommand) openLive(source sensors.Source) (*gocv.VideoCapture, error) {
 	if source.IsStream() {
-		capture, err := gocv.VideoCaptureFileWithAPIParams(source.Reveal(), gocv.VideoCaptureFFmpeg,
-			[]gocv.VideoCaptureProperties{openTimeout, 10_000, readTimeout, 3_000})
-		if err != nil {
-			return nil, errors.New("the stream does not open: check its address, user and password")
-		}
-		return capture, nil
+		return openStream(source.Reveal())
 	}
-	capture, err := openDevice(source.Reveal())
+	return c.openCamera(source.Reveal())
+}
+
+func openStream(url string) (*gocv.VideoCapture, error) {
+	timeouts := []gocv.VideoCaptureProperties{
+		propOpenTimeout, openTimeoutMilliseconds,
+		propReadTimeout, readTimeoutMilliseconds,
+	}
+	capture, err := gocv.VideoCaptureFileWithAPIParams(url, gocv.VideoCaptureFFmpeg, timeouts)
 	if err != nil {
-		return nil, errors.New("no USB camera answers there: check that it is plugged in and free, and that you are in the video group")
+		return nil, errors.New("the stream does not open: check its address, user and password")
 	}
-	if c.Width > largestPlain {
+	return capture, nil
+}
+
+// openCamera opens a USB camera, and asks it for the command's size and rate.
+func (c readCommand) openCamera(name string) (*gocv.VideoCapture, error) {
+	capture, err := openDevice(name)
+	if err != nil {
+		return nil, errors.New("no USB camera answers there: " +
+			"check that it is plugged in and free, and that you are in the video group")
+	}
+	if c.Width > maxUncompressedWidth {
 		capture.Set(gocv.VideoCaptureFOURCC, capture.ToCodec("MJPG"))
 	}
 	capture.Set(gocv.VideoCaptureFrameWidth, float64(c.Width))
@@ -120,6 +151,7 @@ func (c readCommand) openLive(source sensors.Source) (*gocv.VideoCapture, error)
 	return capture, nil
 }
 
+// openDevice opens a camera by its number or its path.
 func openDevice(name string) (*gocv.VideoCapture, error) {
 	if number, err := strconv.Atoi(name); err == nil {
 		// Left to choose, OpenCV tries GStreamer first, which treats size, rate and format differently.

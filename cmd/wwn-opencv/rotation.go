@@ -8,17 +8,24 @@ import (
 	"gocv.io/x/gocv"
 )
 
-// OpenCV's CAP_PROP_ORIENTATION_META and CAP_PROP_ORIENTATION_AUTO, which gocv has no names for.
-const rotationTag, autoRotate = 48, 49
+// These are OpenCV's CAP_PROP_ORIENTATION_META and CAP_PROP_ORIENTATION_AUTO, which gocv has no names for.
+const (
+	propOrientationMeta = 48
+	propOrientationAuto = 49
+)
 
 // rotations has OpenCV's name for each clockwise turn, in degrees.
-var rotations = map[int]gocv.RotateFlag{90: gocv.Rotate90Clockwise, 180: gocv.Rotate180Clockwise, 270: gocv.Rotate90CounterClockwise}
+var rotations = map[int]gocv.RotateFlag{
+	90:  gocv.Rotate90Clockwise,
+	180: gocv.Rotate180Clockwise,
+	270: gocv.Rotate90CounterClockwise,
+}
 
 // takeOverRotation stops OpenCV from turning a video's frames, and returns the clockwise degrees that its tag asks for.
 // Left to itself, OpenCV 4.6 turns them the wrong way, and 4.11 does not turn them.
 func takeOverRotation(capture *gocv.VideoCapture) int {
-	capture.Set(autoRotate, 0)
-	degrees := int(capture.Get(rotationTag))
+	capture.Set(propOrientationAuto, 0)
+	degrees := int(capture.Get(propOrientationMeta))
 	if strings.HasPrefix(gocv.OpenCVVersion(), "4.6.") { // This release alone counts anticlockwise.
 		degrees = -degrees
 	}

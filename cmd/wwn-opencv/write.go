@@ -27,6 +27,11 @@ func (c writeCommand) Run(file sensors.Source) error {
 	if err != nil {
 		return err
 	}
+	return verify(path, frames)
+}
+
+// verify checks that a video file is intact and has the given number of frames. If not, it tries to find the cause.
+func verify(path string, frames int) error {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -52,18 +57,22 @@ func (c writeCommand) encode(path string) (frames int, err error) {
 		return 0, cmp.Or(tryToGrow(path), errors.New("OpenCV cannot make a video of this kind, size and rate"))
 	}
 	defer out.Close()
-	picture, colours := gocv.NewMat(), newColours()
+	picture := gocv.NewMat()
 	defer picture.Close()
-	defer colours.close()
-	for f := new(scene.Frame); ; frames++ {
-		err := in.Read(f)
+	converter := newColourConverter()
+	defer converter.close()
+	var frame scene.Frame
+	for ; ; frames++ {
+		err := in.Read(&frame)
 		if errors.Is(err, io.EOF) {
 			return frames, nil
 		}
 		if err != nil {
 			return frames, err
 		}
-		if err := errors.Join(colours.fromFrame(&picture, f), out.Write(picture)); err != nil {
+		convertErr := converter.fromFrame(&picture, &frame)
+		writeErr := out.Write(picture)
+		if err := errors.Join(convertErr, writeErr); err != nil {
 			return frames, err
 		}
 	}
@@ -92,5 +101,6 @@ func tryToGrow(path string) error {
 		return errors.Unwrap(err)
 	}
 	_, err = file.Write(make([]byte, trialBytes))
-	return errors.Unwrap(cmp.Or(err, file.Close()))
+	closeErr := file.Close()
+	return errors.Unwrap(cmp.Or(err, closeErr))
 }
