@@ -1,11 +1,11 @@
 package dn
 
-// The amnesic function's parameters (section III-F).
+// These are the parameters of the amnesic function (section III-F). Ages are counted in firings.
 const (
-	amnesiaBegins = 20    // t1: the age up to which weights are a plain mean
-	amnesiaLevels = 200   // t2: the age at which amnesia has risen to its plateau
-	amnesiaHeight = 2     // c
-	amnesiaSpan   = 10000 // r: an old neuron remembers about this many firings
+	amnesiaBegins = 20    // The paper's t1 is the age up to which weights are a plain mean.
+	amnesiaLevels = 200   // The paper's t2 is the age at which amnesia has risen to its plateau.
+	amnesiaHeight = 2     // The paper's c is the height of that plateau.
+	amnesiaSpan   = 10000 // The paper's r is about how many firings an old neuron remembers.
 )
 
 // Rate returns w2(n), the learning rate of a neuron that fires for the n-th

@@ -8,9 +8,11 @@ import (
 
 // X is the sensory end.
 type X struct {
-	Frame  *scene.Frame
-	Past   bool // a remembered frame, which must leave attention as it is
-	Budget int  // the work that Y may do on it
+	Frame *scene.Frame
+	// Past marks a remembered frame, which must leave attention as it is.
+	Past bool
+	// Budget is the work that Y may do on the frame.
+	Budget int
 }
 
 // Y is the response of the area inside the skull.
@@ -19,13 +21,19 @@ type Y struct {
 	Layout interface {
 		Box(tm int, lm, sm []float32) scene.Box
 	}
-	Votes      []Vote
-	Taught     scene.Box // the view that lasting weights have learned; zero if none
-	Favoured   int       // a name that earlier votes speak for, which wins if it has any vote now; or None
-	Recruited  bool      // a neuron left the initial state
-	Full       bool      // a lesson was not learned, for want of a neuron
-	SelfTaught bool      // lasting weights have learned without a teacher
-	Others     []Y       // the responses to other things in view, which are not attended
+	Votes []Vote
+	// Taught is the view that long-term weights have learned. It is zero if they have learned none.
+	Taught scene.Box
+	// Favoured is a TM neuron that earlier votes speak for, or None. It wins if it has any vote now.
+	Favoured int
+	// Recruited is set if a neuron left the initial state.
+	Recruited bool
+	// Full is set if a lesson was not learned because no neuron was free.
+	Full bool
+	// SelfTaught is set if long-term weights have learned without a teacher.
+	SelfTaught bool
+	// Others holds the responses to other things in view, which are not attended.
+	Others []Y
 }
 
 // None is the TM neuron for "no object of interest", the paper's concept B.
@@ -44,14 +52,17 @@ const (
 // Z is the firing of the three motor ends.
 type Z struct {
 	TM, LM, SM Drive
-	Type       int       // TM's neuron
-	Box        scene.Box // LM is its centre and SM its size
+	// Type is the TM neuron that fires.
+	Type int
+	// Box holds LM as its centre and SM as its size.
+	Box scene.Box
 	// Teach makes the firing Y neurons learn this Z. Without it, what is imposed is only a goal.
 	Teach bool
-	// Unheeded keeps even a young neuron from learning what is emergent.
+	// Unheeded keeps even a short-term neuron from learning what is emergent.
 	Unheeded bool
-	// Shift is how far the head's own turn has moved the picture since the last frame, and Turned whether that is far.
-	Shift  scene.Point
+	// Shift is how far the head's own turn has moved the picture since the last frame.
+	Shift scene.Point
+	// Turned is set if Shift is large.
 	Turned bool
 	// Confirmed is when the last frame was taken in which Y bore out the emergent motors.
 	Confirmed time.Duration
@@ -59,7 +70,10 @@ type Z struct {
 
 // Vote is a firing Y neuron as Z receives it.
 type Vote struct {
-	Response   float32 // after top-k
-	Match      float32 // bottom-up, from 0 to 1
-	TM, LM, SM Weights // the neuron's weights to each motor
+	// Response is the neuron's response after top-k competition.
+	Response float32
+	// Match is the neuron's bottom-up match, from 0 to 1.
+	Match float32
+	// TM, LM and SM are the neuron's weights to each motor.
+	TM, LM, SM Weights
 }

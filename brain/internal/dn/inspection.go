@@ -12,30 +12,45 @@ type Attention struct {
 	Covers                      scene.Box
 	Cols, Rows                  int
 	BottomUp, TopDown, Combined []float32
-	Types                       []float32 // for each TM neuron, the best pre-response anywhere of a neuron that drives it
+	// Types holds, for each TM neuron, the best pre-response anywhere of a neuron that drives it.
+	Types []float32
 }
 
 // NewAttention returns blank maps for a TM of the given size.
 func NewAttention(covers scene.Box, cols, rows, types int) *Attention {
-	n := cols * rows
-	return &Attention{covers, cols, rows, make([]float32, n), make([]float32, n), make([]float32, n), make([]float32, types)}
+	return &Attention{
+		Covers:   covers,
+		Cols:     cols,
+		Rows:     rows,
+		BottomUp: make([]float32, cols*rows),
+		TopDown:  make([]float32, cols*rows),
+		Combined: make([]float32, cols*rows),
+		Types:    make([]float32, types),
+	}
 }
 
 // Note takes in the response of a neuron that drives tm, over the places under a box.
 func (a *Attention) Note(over scene.Box, tm int, bottomUp, topDown, alpha float32) {
-	span := func(from, length, origin, whole float64, n int) (first, end int) {
-		first = int((from-origin)/whole*float64(n) + 0.5)
-		return max(first, 0), min(max(int((from+length-origin)/whole*float64(n)+0.5), first+1), n)
-	}
-	left, right := span(over.X, over.W, a.Covers.X, a.Covers.W, a.Cols)
-	top, bottom := span(over.Y, over.H, a.Covers.Y, a.Covers.H, a.Rows)
-	pre := Blend(alpha, bottomUp, topDown)
+	left, right := placesUnder(over.X, over.W, a.Covers.X, a.Covers.W, a.Cols)
+	top, bottom := placesUnder(over.Y, over.H, a.Covers.Y, a.Covers.H, a.Rows)
+	preResponse := Blend(alpha, bottomUp, topDown)
 	for row := top; row < bottom; row++ {
 		for i := row*a.Cols + left; i < row*a.Cols+right; i++ {
-			a.BottomUp[i], a.TopDown[i], a.Combined[i] = max(a.BottomUp[i], bottomUp), max(a.TopDown[i], topDown), max(a.Combined[i], pre)
+			a.BottomUp[i] = max(a.BottomUp[i], bottomUp)
+			a.TopDown[i] = max(a.TopDown[i], topDown)
+			a.Combined[i] = max(a.Combined[i], preResponse)
 		}
 	}
-	a.Types[tm] = max(a.Types[tm], pre)
+	a.Types[tm] = max(a.Types[tm], preResponse)
+}
+
+// placesUnder returns the range of places that a stretch covers along one axis of a map.
+// However short the stretch is, it covers one place, unless that is off the map.
+func placesUnder(start, length, mapStart, mapLength float64, places int) (first, end int) {
+	first = int((start-mapStart)/mapLength*float64(places) + 0.5)
+	end = int((start+length-mapStart)/mapLength*float64(places) + 0.5)
+	end = max(end, first+1)
+	return max(first, 0), min(end, places)
 }
 
 // Portrait is a picture of bottom-up weights.

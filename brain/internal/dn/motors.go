@@ -15,8 +15,11 @@ func (m *Motors) Respond(y Y) (winner int, box scene.Box, match float32) {
 	if len(y.Votes) == 0 {
 		return None, box, 0
 	}
-	m.tm, m.lm, m.sm = Tally(m.tm, y.Votes), zeroed(m.lm, len(y.Votes[0].LM)), zeroed(m.sm, len(y.Votes[0].SM))
-	if winner = Best(m.tm); y.Favoured != None && y.Favoured < len(m.tm) && m.tm[y.Favoured] > 0 {
+	m.tm = Tally(m.tm, y.Votes)
+	m.lm = zeroed(m.lm, len(y.Votes[0].LM))
+	m.sm = zeroed(m.sm, len(y.Votes[0].SM))
+	winner = Best(m.tm)
+	if y.Favoured != None && y.Favoured < len(m.tm) && m.tm[y.Favoured] > 0 {
 		winner = y.Favoured
 	}
 	if winner == None {
@@ -24,8 +27,9 @@ func (m *Motors) Respond(y Y) (winner int, box scene.Box, match float32) {
 	}
 	for _, v := range y.Votes {
 		if winner < len(v.TM) && v.TM[winner] > 0 {
-			vec.Mix(m.lm, v.LM, 1, v.Response*v.TM[winner])
-			vec.Mix(m.sm, v.SM, 1, v.Response*v.TM[winner])
+			weight := v.Response * v.TM[winner]
+			vec.Mix(m.lm, v.LM, 1, weight)
+			vec.Mix(m.sm, v.SM, 1, weight)
 			match = max(match, v.Match)
 		}
 	}

@@ -18,19 +18,21 @@ func (w Weights) MarshalBinary() ([]byte, error) {
 	if cpu.IsBigEndian {
 		return binary.Append(nil, binary.LittleEndian, []float32(w))
 	}
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(w))), 4*len(w)), nil
+	firstByte := (*byte)(unsafe.Pointer(unsafe.SliceData(w)))
+	return unsafe.Slice(firstByte, 4*len(w)), nil
 }
 
 // UnmarshalBinary implements [encoding.BinaryUnmarshaler].
 func (w *Weights) UnmarshalBinary(data []byte) error {
-	const absurd = 1e6 // far above any weight, and far below overflow
+	// The limit is far above any real weight, and far below overflow.
+	const limit = 1e6
 	if len(data)%4 != 0 {
 		return errors.New("weights are cut short")
 	}
 	*w = make(Weights, len(data)/4)
 	for i := range *w {
 		v := math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
-		if !(v > -absurd && v < absurd) {
+		if !(v > -limit && v < limit) {
 			return errors.New("a weight is not a usable number")
 		}
 		(*w)[i] = v
