@@ -23,17 +23,17 @@ func mixPlain(dst, src []float32, keep, add float32) {
 
 func filterPlain[T byte | float32](dst []float32, src []T, taps []Tap) {
 	clear(dst)
-	for _, t := range taps {
-		for i, v := range src[t.Offset:][:len(dst)] {
-			dst[i] += t.Weight * float32(v)
+	for _, tap := range taps {
+		for i, v := range src[tap.Offset:][:len(dst)] {
+			dst[i] += tap.Weight * float32(v)
 		}
 	}
 }
 
 func transposePlain(dst, src []float32, rows, cols int) {
-	for r := range rows {
-		for c, v := range src[r*cols:][:cols] {
-			dst[c*rows+r] = v
+	for row := range rows {
+		for col, v := range src[row*cols:][:cols] {
+			dst[col*rows+row] = v
 		}
 	}
 }
@@ -45,7 +45,8 @@ func orientPlain(cells, gx, gy []float32, n, depth int, fan *Fan) {
 			var sum float32
 			for i, weight := range triangle {
 				x, y := gx[cell*CellPixels+i], gy[cell*CellPixels+i]
-				along := math.Float32frombits(math.Float32bits(x*fan.AlongX[bin]+y*fan.AlongY[bin]) & fan.Mask[bin])
+				along := x*fan.AlongX[bin] + y*fan.AlongY[bin]
+				along = math.Float32frombits(math.Float32bits(along) & fan.Mask[bin])
 				across := x*fan.AcrossX[bin] + y*fan.AcrossY[bin]
 				sum += weight * max(0, along-max(across, -across))
 			}
@@ -78,24 +79,26 @@ func energiesPlain(dst, src []float32, depth int) {
 func matchPlain(sums *[Lanes]float32, src []float32, starts *[Lanes]int, weights []float32, rows, width, stride int) {
 	for lane, start := range starts {
 		sums[lane] = 0
-		for r := range rows {
-			sums[lane] += dotPlain(weights[r*width:][:width], src[start+r*stride:])
+		for row := range rows {
+			sums[lane] += dotPlain(weights[row*width:][:width], src[start+row*stride:])
 		}
 	}
 }
 
 func quantizePlain(dst []byte, src []float32, gain, offset float32) {
 	for i := range dst {
-		dst[i] = byte(min(max(float32(gain*src[i])+offset, 0), MostByte))
+		// The conversion keeps the compiler from fusing the multiplication with the addition.
+		level := float32(gain*src[i]) + offset
+		dst[i] = byte(min(max(level, 0), MostByte))
 	}
 }
 
 func correlatePlain(dst []int16, cells []byte, stride int, weights []int8, rows, cols int, bias int16) {
 	for i := range dst {
 		dst[i] = bias
-		for r := range rows {
-			for j, w := range weights[r*cols*Lanes:][:cols*Lanes] {
-				dst[i] += int16(w) * int16(cells[(i+r*stride)*Lanes+j])
+		for row := range rows {
+			for j, w := range weights[row*cols*Lanes:][:cols*Lanes] {
+				dst[i] += int16(w) * int16(cells[(i+row*stride)*Lanes+j])
 			}
 		}
 	}

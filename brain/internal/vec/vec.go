@@ -48,12 +48,12 @@ func Sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }
 // Mix sets dst to keep*dst + add*src.
 func Mix(dst, src []float32, keep, add float32) {
 	must(len(dst) == len(src))
-	n := 0
+	done := 0
 	if vectors && len(dst) >= Lanes {
-		n = len(dst) &^ (Lanes - 1)
-		mix(&dst[0], &src[0], n, keep, add)
+		done = len(dst) &^ (Lanes - 1)
+		mix(&dst[0], &src[0], done, keep, add)
 	}
-	mixPlain(dst[n:], src[n:], keep, add)
+	mixPlain(dst[done:], src[done:], keep, add)
 }
 
 // Tap is one term of a filter.
@@ -93,13 +93,14 @@ func Transpose(dst, src []float32, rows, cols int) {
 	transpose(&dst[0], &src[0], rows, cols)
 }
 
-// Sizes of a cell as Orient makes it and Compress takes it.
+// These are the sizes of a cell as Orient makes it and Compress takes it.
 const (
-	CellPixels = 4         // pixels along a side
-	CellBins   = 2 * Lanes // the most values: two fans
+	CellPixels = 4         // CellPixels is the number of pixels along a side.
+	CellBins   = 2 * Lanes // CellBins is the most values that a cell has, which is two fans.
 )
 
-// Fan is eight orientation bins. A gradient g puts max(0, g·Along - |g·Across|)
+// Fan is a set of eight orientation bins, whose directions are evenly spaced.
+// A gradient g puts max(0, g·Along - |g·Across|)
 // in each bin, so it is shared between its two nearest directions.
 type Fan struct {
 	AlongX, AlongY, AcrossX, AcrossY [Lanes]float32
@@ -155,12 +156,13 @@ type Grid struct {
 func Match(dst []float32, g Grid, at []int32, weights []float32, rows int) {
 	width, stride := len(weights)/rows, g.Stride*g.Depth
 	must(width > 0 && width%Lanes == 0 && len(dst) == len(at))
-	last := len(g.Values) - (rows-1)*stride - width
+	lastStart := len(g.Values) - (rows-1)*stride - width
 	for i := 0; i < len(at); i += Lanes {
 		var starts [Lanes]int
 		for lane := range starts {
-			starts[lane] = int(at[min(i+lane, len(at)-1)]) * g.Depth
-			must(starts[lane] >= 0 && starts[lane] <= last)
+			cell := at[min(i+lane, len(at)-1)] // Spare lanes repeat the last cell.
+			starts[lane] = int(cell) * g.Depth
+			must(starts[lane] >= 0 && starts[lane] <= lastStart)
 		}
 		var sums [Lanes]float32
 		if vectors {
@@ -172,6 +174,7 @@ func Match(dst []float32, g Grid, at []int32, weights []float32, rows int) {
 	}
 }
 
+// mustFit panics unless every tap has an offset from 0 to last.
 func mustFit(taps []Tap, last int) {
 	for _, t := range taps {
 		must(t.Offset >= 0 && int(t.Offset) <= last)

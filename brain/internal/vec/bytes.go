@@ -1,6 +1,6 @@
 package vec
 
-// The kernels of a search work on bytes, since it only has to rank places.
+// The kernels in this file serve the search. They work on bytes, since a search only has to rank places.
 
 // Run is the number of cells that Correlate takes at a time.
 const Run = 32
@@ -24,7 +24,9 @@ func Quantize(dst []byte, src []float32, gain, offset float32) {
 // i, modulo 65536. A cell is Lanes bytes, and dst is a multiple of Run long.
 func Correlate(dst []int16, cells []byte, stride int, weights []int8, rows int, bias int16) {
 	cols := len(weights) / rows / Lanes
-	must(len(dst) > 0 && len(dst)%Run == 0 && cols > 0 && stride >= 0 && len(cells) >= (len(dst)+(rows-1)*stride+cols-1)*Lanes)
+	must(len(dst) > 0 && len(dst)%Run == 0 && cols > 0 && stride >= 0)
+	cellsRead := len(dst) + (rows-1)*stride + cols - 1
+	must(len(cells) >= cellsRead*Lanes)
 	if !vectors {
 		correlatePlain(dst, cells, stride, weights, rows, cols, bias)
 		return
