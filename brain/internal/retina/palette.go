@@ -6,29 +6,32 @@ import (
 )
 
 const (
-	paletteBins  = 24 // along each opponent axis
-	frameSamples = 64 // along each side of a frame
-
-	// PaletteSize is the length of a palette.
+	// paletteBins is the number of bins along each opponent axis.
+	paletteBins = 24
+	// PaletteSize is the length of a palette, which is a histogram of colours.
 	PaletteSize = paletteBins * paletteBins
 )
 
 const (
-	paletteRange = 0.45 // the strongest colour told apart; wider merges pale ones
-	paletteCore  = 0.75 // share of a box's sides that is taken to be the object
-	paletteSide  = 0.2  // share of a bin that the blur gives to each neighbour
+	// paletteRange is the strongest colour that is told apart, as a share of the light. Wider merges pale colours.
+	paletteRange = 0.45
+	// paletteCore is the share of a box's sides that is taken to be the object. More takes in background.
+	paletteCore = 0.75
+	// paletteSide is the share of a bin that the blur gives to each neighbour. More confuses near colours.
+	paletteSide = 0.2
 )
 
-// Samples along each side of a box, for a close look and for a glimpse.
+// These are numbers of samples along each side of a box. More are steadier, and slower.
 const (
-	Closely = 16
-	Roughly = 13
+	FineSamples   = 16 // FineSamples is for a close look.
+	CoarseSamples = 13 // CoarseSamples is for a first look at a candidate.
+	frameSamples  = 64 // frameSamples is for a whole frame.
 )
 
 var paletteBlur = []float32{paletteSide, 1 - 2*paletteSide, paletteSide}
 
-// levels is each byte as a float. Looking one up is quicker than converting it.
-var levels = func() (table [256]float32) {
+// byteAsFloat holds each byte as a float. Looking one up is quicker than converting it.
+var byteAsFloat = func() (table [256]float32) {
 	for i := range table {
 		table[i] = float32(i)
 	}
@@ -56,26 +59,33 @@ func (r *Retina) Colours(dst *[PaletteSize]float32, f *scene.Frame) {
 	}
 }
 
+// histogram fills dst with the share of a box that has each colour, slightly blurred.
 func (r *Retina) histogram(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box, samples int) {
 	// counts has a spare row and a spare bin at each end, for the blur to read.
 	var counts, scratch [PaletteSize + 2*(paletteBins+1)]float32
-	place := func(i int, start, length float64, size int) int {
-		return min(max(int((start+length*(float64(i)+0.5)/float64(samples))*float64(size)), 0), size-1)
+	pixelOf := func(sample int, start, length float64, size int) int {
+		inFrame := start + length*(float64(sample)+0.5)/float64(samples)
+		return min(max(int(inFrame*float64(size)), 0), size-1)
 	}
-	bin := func(v float32) int {
-		return min(max(int(v*((paletteBins-1)/2.0/paletteRange)+(paletteBins+1)/2.0), 1), paletteBins-2)
+	binOf := func(colour float32) int {
+		const binsPerUnit = (paletteBins - 1) / 2.0 / paletteRange
+		const grey = (paletteBins + 1) / 2.0
+		return min(max(int(colour*binsPerUnit+grey), 1), paletteBins-2)
 	}
 	var room [frameSamples]int
-	xs, share, floor := room[:samples], 1/float32(samples*samples), 255*darkness*r.light()
+	xs := room[:samples]
 	for i := range xs {
-		xs[i] = place(i, box.X, box.W, f.Width())
+		xs[i] = pixelOf(i, box.X, box.W, f.Width())
 	}
+	share := 1 / float32(samples*samples)
+	floor := 255 * colourFloor * r.light()
 	for j := range samples {
-		y := place(j, box.Y, box.H, f.Height())
-		luma, cb, cr := f.Y[y*f.YStride:], f.Cb[y/2*f.CStride:], f.Cr[y/2*f.CStride:]
+		y := pixelOf(j, box.Y, box.H, f.Height())
+		luma := f.Y[y*f.YStride:]
+		cb, cr := f.Cb[y/2*f.CStride:], f.Cr[y/2*f.CStride:]
 		for _, x := range xs {
-			a, b := opponents(levels[luma[x]], levels[cb[x>>1]]-128, levels[cr[x>>1]]-128, floor)
-			counts[(bin(a)+1)*paletteBins+bin(b)+1] += share
+			redGreen, blueYellow := opponents(byteAsFloat[luma[x]], byteAsFloat[cb[x>>1]]-128, byteAsFloat[cr[x>>1]]-128, floor)
+			counts[(binOf(redGreen)+1)*paletteBins+binOf(blueYellow)+1] += share
 		}
 	}
 	blur(dst[:], scratch[:], counts[:], paletteBins, 1, paletteBlur)

@@ -13,7 +13,7 @@ type Window struct{ Left, Top, Width, Height float64 }
 // Channel is one of a frame's planes.
 type Channel int
 
-// A frame's planes.
+// A frame has a plane of brightness (Y), and two of colour (Cb and Cr) at half its size.
 const (
 	Luma Channel = iota
 	Blue
@@ -23,10 +23,11 @@ const (
 // Resampler scales windows of a frame. It holds scratch memory only.
 type Resampler struct {
 	across, down axis
-	one, other   []float32
+	// filtered is the output of either pass, and transposed is the input of the second.
+	filtered, transposed []float32
 }
 
-// stripRows are resampled at a time, so that the scratch memory stays in a core's cache.
+// stripRows is the number of rows that are resampled at a time, so that the scratch memory stays in a core's cache.
 const stripRows = 96
 
 // Resample fills dst with cols by rows samples of a window, from 0 to 1, under
@@ -37,28 +38,34 @@ const stripRows = 96
 func (r *Resampler) Resample(dst []float32, cols, rows int, f *scene.Frame, c Channel, w Window) {
 	plane, width := f.Y, f.YStride
 	if c != Luma {
-		plane, width = [...][]byte{Blue: f.Cb, Red: f.Cr}[c], f.CStride
+		plane = [...][]byte{Blue: f.Cb, Red: f.Cr}[c]
+		width = f.CStride
 		w = Window{w.Left / 2, w.Top / 2, w.Width / 2, w.Height / 2}
 	}
-	r.across.lay(w.Left, w.Width, cols, width)
-	r.down.lay(w.Top, w.Height, rows, len(plane)/width)
-	first, used := r.across.first, r.across.last-r.across.first+1
-	padded := (used + 3) &^ 3
-	r.down.weigh(0, width, 1.0/255)
-	for top, weighed := 0, 0; top < rows; top += stripRows {
-		high := min(rows-top, stripRows)
-		if high != weighed {
-			weighed = high
-			r.across.weigh(first, high, 1)
+	r.across.placeSamples(w.Left, w.Width, cols, width)
+	r.down.placeSamples(w.Top, w.Height, rows, len(plane)/width)
+	firstCol := r.across.first
+	usedCols := r.across.last - firstCol + 1
+	paddedCols := roundUpTo4(usedCols)
+	r.down.makeFilters(0, width, 1.0/255)
+	filtersHeight := 0 // The filters across suit a strip of this height.
+	for top := 0; top < rows; top += stripRows {
+		height := min(rows-top, stripRows)
+		if height != filtersHeight {
+			filtersHeight = height
+			r.across.makeFilters(firstCol, height, 1)
 		}
-		r.one, r.other = vec.Sized(r.one, high*max(padded, cols)), vec.Sized(r.other, high*padded)
-		for y := range high {
-			vec.FilterBytes(r.one[y*padded:][:used], plane[first:], r.down.filter(top+y))
+		r.filtered = vec.Sized(r.filtered, height*max(paddedCols, cols))
+		r.transposed = vec.Sized(r.transposed, height*paddedCols)
+		for y := range height {
+			vec.FilterBytes(r.filtered[y*paddedCols:][:usedCols], plane[firstCol:], r.down.filter(top+y))
 		}
-		vec.Transpose(r.other, r.one, high, padded)
+		vec.Transpose(r.transposed, r.filtered, height, paddedCols)
 		for x := range cols {
-			vec.Filter(r.one[x*high:][:high], r.other, r.across.filter(x))
+			vec.Filter(r.filtered[x*height:][:height], r.transposed, r.across.filter(x))
 		}
-		vec.Transpose(dst[top*cols:], r.one, cols, high)
+		vec.Transpose(dst[top*cols:], r.filtered, cols, height)
 	}
 }
+
+func roundUpTo4(n int) int { return (n + 3) &^ 3 }

@@ -19,7 +19,7 @@ const rim = 3
 type View struct {
 	Cols, Rows int
 	Cells      vec.Grid
-	Energy     vec.Grid // each cell's sum of squares
+	Energy     vec.Grid // Energy holds each cell's sum of squares.
 }
 
 // Retina computes views. It holds scratch memory only.
@@ -28,9 +28,10 @@ type View struct {
 // which is what lets a plain Hebbian mean tell one thing from another.
 type Retina struct {
 	Resampler
-	dimness float32 // by how many times more than 1 the light is under the usual
+	// dimness is the usual light over the present light, less 1. It is 0 in usual or brighter light.
+	dimness float32
 	view    View
-	sketch  Sketch
+	coarse  CoarseFeatures
 	pixels  []float32
 	edges   edges
 	tones   tones
@@ -40,33 +41,45 @@ type Retina struct {
 // on (x, y). All three are in the frame's pixels.
 func (r *Retina) Look(f *scene.Frame, x, y, side float64, cols, rows int) *View {
 	// wide and high count the rim, and are multiples of 4 for the resampler.
-	wide, high := (cols+2*rim+3)&^3, (rows+2*rim+3)&^3
-	w := Window{x - side*(float64(cols)/2+rim), y - side*(float64(rows)/2+rim), side * float64(wide), side * float64(high)}
+	wide, high := roundUpTo4(cols+2*rim), roundUpTo4(rows+2*rim)
+	w := Window{
+		Left:   x - side*(float64(cols)/2+rim),
+		Top:    y - side*(float64(rows)/2+rim),
+		Width:  side * float64(wide),
+		Height: side * float64(high),
+	}
 	r.tones.compute(&r.Resampler, f, w, wide, high, r.light())
 	r.findEdges(f, x, y, side, cols, rows, fans[:])
 
 	// A row of weights is padded with zeros to whole vectors, so it reads a little past the last cell.
-	v, n := &r.view, cols*rows
+	v := &r.view
+	count := cols * rows
 	v.Cols, v.Rows = cols, rows
-	v.Cells = vec.Grid{Values: vec.Sized(v.Cells.Values, n*Depth+vec.Lanes), Stride: cols, Depth: Depth}
-	v.Energy = vec.Grid{Values: vec.Sized(v.Energy.Values, n+vec.Lanes), Stride: cols, Depth: 1}
+	v.Cells = vec.Grid{Values: vec.Sized(v.Cells.Values, count*Depth+vec.Lanes), Stride: cols, Depth: Depth}
+	v.Energy = vec.Grid{Values: vec.Sized(v.Energy.Values, count+vec.Lanes), Stride: cols, Depth: 1}
 	for row := range rows {
 		cells := v.Cells.Values[row*cols*Depth:][:cols*Depth]
 		r.edges.write(cells, row)
 		r.tones.write(cells, row)
 	}
-	vec.Energies(v.Energy.Values[:n], v.Cells.Values, Depth)
-	clear(v.Cells.Values[n*Depth:])
-	clear(v.Energy.Values[n:])
+	vec.Energies(v.Energy.Values[:count], v.Cells.Values, Depth)
+	clear(v.Cells.Values[count*Depth:])
+	clear(v.Energy.Values[count:])
 	return v
 }
 
 // light returns the share of the usual light that the retina is adapted to.
 func (r *Retina) light() float32 { return 1 / (1 + r.dimness) }
 
+// findEdges computes the orientation bins of the given fans, for the cells that Look describes and their rim.
 func (r *Retina) findEdges(f *scene.Frame, x, y, side float64, cols, rows int, fans []vec.Fan) {
 	wide, high := cols+2*rim, rows+2*rim
-	w := Window{x - side*float64(wide)/2, y - side*float64(high)/2, side * float64(wide), side * float64(high)}
+	w := Window{
+		Left:   x - side*float64(wide)/2,
+		Top:    y - side*float64(high)/2,
+		Width:  side * float64(wide),
+		Height: side * float64(high),
+	}
 	r.pixels = vec.Sized(r.pixels, wide*high*vec.CellPixels*vec.CellPixels)
 	r.Resample(r.pixels, wide*vec.CellPixels, high*vec.CellPixels, f, Luma, w)
 	r.edges.compute(r.pixels, wide, high, fans, r.light())
@@ -84,5 +97,6 @@ func blur(dst, scratch, src []float32, stride, depth int, weights []float32) {
 		vec.Filter(dst, src, room[:len(weights)])
 		return dst
 	}
-	pass(dst, pass(scratch, src, depth), stride*depth)
+	blurredAcross := pass(scratch, src, depth)
+	pass(dst, blurredAcross, stride*depth)
 }

@@ -80,7 +80,7 @@ func TestPaletteHasUnitLengthAndHoldsInShade(t *testing.T) {
 			f.Cb[i], f.Cr[i] = cb, cr
 		}
 		var p [PaletteSize]float32
-		new(Retina).Palette(&p, f, scene.Whole, Closely)
+		new(Retina).Palette(&p, f, scene.Whole, FineSamples)
 		return p[:]
 	}
 	red := tinted(160, 108, 168)

@@ -12,7 +12,7 @@ const (
 
 // cuts notices that the whole picture has changed.
 type cuts struct {
-	last [retina.ImpressionSize]float32
+	last [retina.ThumbnailSize]float32
 	just bool // in this frame
 }
 

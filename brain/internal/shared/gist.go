@@ -38,7 +38,7 @@ func (f *field) asGist() *gist {
 		weights, _ := edges(cell)
 		for i, w := range weights {
 			b := int8(min(max(math.RoundToEven(float64(gain*w)), -vec.MostByte), vec.MostByte))
-			g.weights[cell*vec.Lanes+i], g.bias = b, g.bias-retina.SketchZero*int16(b)
+			g.weights[cell*vec.Lanes+i], g.bias = b, g.bias-retina.CoarseZero*int16(b)
 		}
 	}
 	return g
@@ -48,7 +48,7 @@ func (f *field) asGist() *gist {
 func (y *Y) scan(middle column, across, down int, group []*neuron) {
 	cols, rows := span(coarse, group)
 	// One more column on each side gives every peak its neighbours.
-	s := y.retina.Glance(y.frame, middle.x, middle.y, middle.cell, across+cols+1, down+rows+1)
+	s := y.retina.LookCoarsely(y.frame, middle.x, middle.y, middle.cell, across+cols+1, down+rows+1)
 	y.work += int(sketchWork * float64(s.Cols*s.Rows))
 	for _, n := range group {
 		f, g := &n.Gist, n.Gist.asGist()
@@ -56,7 +56,7 @@ func (y *Y) scan(middle column, across, down int, group []*neuron) {
 		y.products = vec.Sized(y.products, ((down+1)*s.Cols+across+2+vec.Run-1)/vec.Run*vec.Run)
 		vec.Correlate(y.products, s.Cells[(top*s.Cols+left)*vec.Lanes:], s.Cols, g.weights, f.rows, g.bias)
 		y.work += len(y.products) * f.cols * f.rows / gistsInACell
-		scale := func(energy float32) float32 { return gistLength * retina.SketchGain * f.length(g.cover*energy) }
+		scale := func(energy float32) float32 { return gistLength * retina.CoarseGain * f.length(g.cover*energy) }
 		least := int16(y.bar() * scale(faintest*float32(f.cols*f.rows)))
 		for row := 1; row <= down; row++ {
 			line := y.products[row*s.Cols:][:across+2]

@@ -63,7 +63,7 @@ func (y *Y) notice(g glimpse) {
 func (y *Y) likeliest(most int) []glimpse {
 	for i := range y.glimpses {
 		g := &y.glimpses[i]
-		y.retina.Palette(&y.palette, y.frame, g.at.box(y.frame, g.by.Aspect), retina.Roughly)
+		y.retina.Palette(&y.palette, y.frame, g.at.box(y.frame, g.by.Aspect), retina.CoarseSamples)
 		g.match *= g.by.colour(&y.palette)
 	}
 	y.work += len(y.glimpses) * paletteWork

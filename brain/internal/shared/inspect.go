@@ -42,7 +42,7 @@ func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attent
 		for i, shape := range shapes {
 			at, colour := middle.moved(s.offset(i)), float32(0)
 			if shape > holdAbove { // colour is the dear part, and could only lower the rest further
-				y.retina.Palette(&y.palette, f, at.box(f, group[0].Aspect), retina.Closely)
+				y.retina.Palette(&y.palette, f, at.box(f, group[0].Aspect), retina.FineSamples)
 				for _, n := range group {
 					colour = max(colour, n.colour(&y.palette))
 				}
