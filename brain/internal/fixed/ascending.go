@@ -5,8 +5,11 @@ import "wwn/brain/internal/vec"
 // unfit is the match of a neuron that takes no part in a competition.
 const unfit = -1
 
-// Places are numbered down each column and then across, which is the order in which weights are read.
-func (a *area) placeAt(x, y int) int        { return x*a.across + y }
+// placeAt returns the number of a place. Places are numbered down each column
+// and then across, which is the order in which weights are read.
+func (a *area) placeAt(x, y int) int { return x*a.across + y }
+
+// corner returns the top left pixel of a place's receptive field. It is the inverse of placeAt.
 func (a *area) corner(place int) (x, y int) { return place / a.across, place % a.across }
 
 // dots is a variable so that a benchmark can put a BLAS in its place.
@@ -16,12 +19,17 @@ var dots = vec.Dots
 // learning-state neuron and its patch. Weights have zero mean and unit length,
 // so the patch's own mean drops out of their product.
 func (a *area) ascend(p *picture) {
-	s, matches, weights, depth := &a.strips[0], a.levels.bottomUp(), a.ascending, a.Depth
+	strip := &a.strips[0]
+	depth := a.Depth
+	// Both of these are advanced past each place as it is matched.
+	matches := a.levels.bottomUp()
+	weights := a.ascending
 	for x := range a.across {
-		s.moveTo(p, x, a.field)
+		strip.moveTo(p, x, a.field)
 		for y, learned := range a.learned[a.placeAt(x, 0):][:a.across] {
-			dots(matches[:learned], s.patch(y, a.size), weights, s.gains[y])
-			matches, weights = matches[depth:], weights[depth*a.size:]
+			dots(matches[:learned], strip.patch(y, a.size), weights, strip.gains[y])
+			matches = matches[depth:]
+			weights = weights[depth*a.size:]
 		}
 	}
 }
@@ -29,12 +37,12 @@ func (a *area) ascend(p *picture) {
 // normalised returns the patch at a place, at zero mean and unit length. It is valid until the next call.
 func (a *area) normalised(p *picture, place int) []float32 {
 	x, y := a.corner(place)
-	line := channels * a.field
-	patch := a.patch[:line*a.field]
-	var mean float32
+	rowLength := channels * a.field
+	patch := a.patch[:rowLength*a.field]
 	for row := range a.field {
-		copy(patch[row*line:][:line], p.rgb[((y+row)*p.side+x)*channels:])
+		copy(patch[row*rowLength:][:rowLength], p.rgb[((y+row)*p.side+x)*channels:])
 	}
+	var mean float32
 	for _, v := range patch {
 		mean += v
 	}
@@ -42,11 +50,12 @@ func (a *area) normalised(p *picture, place int) []float32 {
 	for i := range patch {
 		patch[i] -= mean
 	}
-	vec.Mix(patch, patch, 1/vec.Sqrt(vec.Dot(a.patch, a.patch)+flatFloor*float32(len(patch))), 0)
+	length := vec.Sqrt(vec.Dot(a.patch, a.patch) + flatFloor*float32(len(patch)))
+	vec.Mix(patch, patch, 1/length, 0)
 	return a.patch
 }
 
-// derive must follow each change of neuron i's means.
+// derive lays out neuron i's means for matching. It must follow each change of them.
 func (a *area) derive(i int) {
 	n := &a.neurons[i]
 	vec.Mix(a.ascending[i*a.size:][:a.size], n.Mean, 0, 1/(vec.Norm(n.Mean)+tiny))

@@ -17,10 +17,10 @@ type Y struct {
 	settings Settings
 	areas    []*area
 	fovea    fovea
-	square   scene.Box // what X covers of the frame
+	square   scene.Box // square is the part of the frame that X covers.
 	x        picture
-	taught   picture // X at the last lesson: the weights of every initial-state neuron
-	given    firing  // the Z of the latest response
+	taught   picture // taught is X at the last lesson, which is the weights of every initial-state neuron.
+	given    zInput  // given is the Z of the latest response.
 	votes    []dn.Vote
 	motors   dn.Motors
 	trace    trace
@@ -30,32 +30,39 @@ type Y struct {
 // area is a square of places, with a stack of neurons at each.
 type area struct {
 	*Settings
-	field, across int // side of a receptive field, and places along a side
-	size          int // values in a patch, padded to whole vectors
+	field  int // field is the side of a receptive field, in pixels of X.
+	across int // across is the number of places along a side.
+	size   int // size is the number of values in a patch, padded to whole vectors.
 
-	neurons []neuron // place by place; at each, those in the learning state come first
-	learned []int    // how many those are, for each place
-	rested  int      // lessons since the last recruit
+	// neurons is ordered place by place. At each place, those in the learning state come first.
+	neurons []neuron
+	// learned holds the number of learning-state neurons at each place.
+	learned             []int
+	lessonsSinceRecruit int
 
-	// What the neurons' means come to, laid out for matching.
-	ascending []float32 // each neuron's mean at unit length, one after the other
+	// ascending and levels are derived from the neurons' means, and laid out for matching.
+	// ascending holds each neuron's mean at unit length, one after the other.
+	ascending []float32
 	levels    levels
 
-	// Scratch memory.
-	pre, patch []float32
-	winners    []dn.Firing
-	strips     [2]strip
+	// The rest is scratch memory.
+	preResponses, patch []float32
+	winners             []dn.Firing
+	strips              [2]strip
 }
 
 // neuron is a Y neuron with its Hebbian means.
 type neuron struct {
 	dn.Neuron
-	Mean  dn.Weights `cbor:"mean"` // of its patches, each at zero mean and unit length
-	LM    dn.Weights `cbor:"lm"`
-	SM    dn.Weights `cbor:"sm"`
-	Joint dn.Weights `cbor:"joint,omitempty"` // see joint.go
+	// Mean is the mean of the neuron's patches, each at zero mean and unit length.
+	Mean dn.Weights `cbor:"mean"`
+	LM   dn.Weights `cbor:"lm"`
+	SM   dn.Weights `cbor:"sm"`
+	// Joint holds the weights of the joint motors, which joint.go explains.
+	Joint dn.Weights `cbor:"joint,omitempty"`
 
-	frozen bool // a snapshot shares its means
+	// inSnapshot is set while a snapshot shares the memory of the neuron's means.
+	inSnapshot bool
 }
 
 // New returns a Y whose neurons are all in the initial state.
@@ -65,14 +72,29 @@ func New(s Settings) (*Y, error) {
 	}
 	y := &Y{settings: s, x: newPicture(s.Side), taught: newPicture(s.Side)}
 	for _, field := range s.Fields {
-		a := &area{Settings: &y.settings, field: field, across: s.Side - field + 1, size: vec.Padded(channels * field * field)}
-		n := a.across * a.across * s.Depth
-		a.neurons, a.learned, a.ascending = make([]neuron, n), make([]int, a.across*a.across), make([]float32, n*a.size)
-		a.pre, a.patch, a.rested = make([]float32, n), make([]float32, a.size), s.Pacing
-		a.levels = newLevels(n, s.places()*s.places(), s.scales())
-		y.areas = append(y.areas, a)
+		y.areas = append(y.areas, newArea(&y.settings, field))
 	}
 	return y, nil
+}
+
+// newArea returns an area whose receptive fields have the given side.
+func newArea(s *Settings, field int) *area {
+	across := s.Side - field + 1
+	size := vec.Padded(channels * field * field)
+	neurons := across * across * s.Depth
+	return &area{
+		Settings:            s,
+		field:               field,
+		across:              across,
+		size:                size,
+		neurons:             make([]neuron, neurons),
+		learned:             make([]int, across*across),
+		lessonsSinceRecruit: s.Pacing, // Pacing does not hold back the first recruit.
+		ascending:           make([]float32, neurons*size),
+		levels:              newLevels(neurons, s.places()*s.places(), s.scales()),
+		preResponses:        make([]float32, neurons),
+		patch:               make([]float32, size),
+	}
 }
 
 // Neurons returns how many neurons are in the learning state, and how many there are.
@@ -96,36 +118,44 @@ func (y *Y) Respond(x dn.X, z dn.Z, alpha float32) dn.Y {
 	for _, a := range y.areas {
 		a.ascend(&y.x)
 	}
-	out := y.fire(s.firingOf(x.Frame, z, alpha))
+	out := y.fire(s.zInputOf(x.Frame, z, alpha))
 	if z.Teach && !y.given.lesson && z.LM == dn.Emergent {
 		// Only TM is imposed, so the lesson is at the place and scale that Y has just found.
-		if tm, box, _ := y.motors.Respond(out); tm == z.Type {
-			z.LM, z.SM, z.Box = dn.Imposed, dn.Imposed, box
-			out = y.fire(s.firingOf(x.Frame, z, alpha))
+		tm, box, _ := y.motors.Respond(out)
+		if tm == z.Type {
+			z.LM, z.SM = dn.Imposed, dn.Imposed
+			z.Box = box
+			out = y.fire(s.zInputOf(x.Frame, z, alpha))
 		}
 	}
 	if y.given.lesson {
-		if out.Taught = y.square; z.LM == dn.Imposed {
+		out.Taught = y.square
+		if z.LM == dn.Imposed {
 			out.Taught = z.Box
 		}
-		y.x, y.taught, y.track.usualKnown = y.taught, y.x, false
+		y.x, y.taught = y.taught, y.x
+		y.track.usualScaleKnown = false
 	}
 	return out
 }
 
 // fire runs the paired level of each area, which learns if Z is a lesson.
-func (y *Y) fire(given firing) dn.Y {
+func (y *Y) fire(given zInput) dn.Y {
 	out := dn.Y{Layout: y}
-	y.given, y.votes = given, y.votes[:0]
+	y.given = given
+	y.votes = y.votes[:0]
 	for _, a := range y.areas {
 		a.pair(&y.given)
 		if given.lesson {
-			out.Recruited = a.learn(&y.x, &y.taught, &y.given) || out.Recruited
+			recruited := a.learn(&y.x, &y.taught, &y.given)
+			out.Recruited = recruited || out.Recruited
 		}
 		y.votes = a.vote(y.votes)
 	}
-	if out.Votes = y.votes; y.settings.TypeTrace && !given.lesson {
-		out.Favoured = y.trace.update(y.votes, given.alpha == 0 || given.z.TM != dn.Emergent)
+	out.Votes = y.votes
+	if y.settings.TypeTrace && !given.lesson {
+		afresh := given.alpha == 0 || given.z.TM != dn.Emergent
+		out.Favoured = y.trace.update(y.votes, afresh)
 	}
 	return out
 }

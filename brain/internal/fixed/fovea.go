@@ -9,7 +9,7 @@ import (
 	"wwn/scene"
 )
 
-// channels are red, green and blue.
+// channels is the number of values in a pixel of X: red, green and blue.
 const channels = 3
 
 // Square returns the part of a frame that X covers.
@@ -30,23 +30,38 @@ func (v *fovea) look(x []float32, side int, f *scene.Frame, square scene.Box) {
 		v.planes[c] = vec.Sized(v.planes[c], side*side)
 		v.Resample(v.planes[c], side, side, f, retina.Channel(c), retina.WindowOf(f, square))
 	}
-	for i, y := range v.planes[retina.Luma] {
-		y, cb, cr := y-0.5, v.planes[retina.Blue][i]-128.0/255, v.planes[retina.Red][i]-128.0/255
-		*(*[channels]float32)(x[channels*i:]) = [...]float32{y + 1.402*cr, y - 0.344*cb - 0.714*cr, y + 1.772*cb}
+	for i, luma := range v.planes[retina.Luma] {
+		// This is JPEG's conversion from YCbCr.
+		grey := luma - 0.5
+		cb := v.planes[retina.Blue][i] - 128.0/255
+		cr := v.planes[retina.Red][i] - 128.0/255
+		red := grey + 1.402*cr
+		green := grey - 0.344*cb - 0.714*cr
+		blue := grey + 1.772*cb
+		*(*[channels]float32)(x[channels*i:]) = [...]float32{red, green, blue}
 	}
 }
 
 // spot is a square in pixels of X, by its centre and side: what LM and SM can express.
 type spot struct{ x, y, scale float64 }
 
+// spotOf returns the spot that has a box's centre and longer side.
 func (s *Settings) spotOf(f *scene.Frame, box scene.Box) spot {
-	square, side, centre := s.Square(f), float64(s.Side), box.Centre()
-	return spot{(centre.X - square.X) / square.W * side, (centre.Y - square.Y) / square.H * side, max(box.W/square.W, box.H/square.H) * side}
+	square := s.Square(f)
+	side := float64(s.Side)
+	centre := box.Centre()
+	return spot{
+		x:     (centre.X - square.X) / square.W * side,
+		y:     (centre.Y - square.Y) / square.H * side,
+		scale: max(box.W/square.W, box.H/square.H) * side,
+	}
 }
 
+// boxOf returns where a spot is in a frame of which X covers the given square.
 func (s *Settings) boxOf(square scene.Box, p spot) scene.Box {
-	w, h := square.W/float64(s.Side), square.H/float64(s.Side)
-	return scene.Around(scene.Point{X: square.X + p.x*w, Y: square.Y + p.y*h}, p.scale*w, p.scale*h)
+	pixelW, pixelH := square.W/float64(s.Side), square.H/float64(s.Side)
+	centre := scene.Point{X: square.X + p.x*pixelW, Y: square.Y + p.y*pixelH}
+	return scene.Around(centre, p.scale*pixelW, p.scale*pixelH)
 }
 
 // motorsOf returns the LM neuron, by its column and row, and the SM neuron that
@@ -54,21 +69,26 @@ func (s *Settings) boxOf(square scene.Box, p spot) scene.Box {
 func (s *Settings) motorsOf(p spot) (col, row, scale int) {
 	// An odd scale is centred between two LM neurons, and takes the first whatever the rounding errors.
 	nearest := func(v float64) int { return int(math.Floor(v + 0.499)) }
-	first := float64(s.Smallest) / 2
-	return nearest(p.x - first), nearest(p.y - first), nearest(p.scale) - s.Smallest
+	firstCentre := float64(s.Smallest) / 2
+	return nearest(p.x - firstCentre), nearest(p.y - firstCentre), nearest(p.scale) - s.Smallest
 }
 
 // Check returns the reason why the motors cannot express a box, if there is one.
 func (y *Y) Check(f *scene.Frame, box scene.Box, _ int) error {
 	s := &y.settings
 	col, row, scale := s.motorsOf(s.spotOf(f, box))
-	pixels := func(scale int) float64 { return float64(scale) / float64(s.Side) * s.Square(f).W * float64(f.Width()) }
+	framePixels := func(pixelsOfX int) float64 {
+		return float64(pixelsOfX) / float64(s.Side) * s.Square(f).W * float64(f.Width())
+	}
 	if scale < 0 || scale >= s.scales() {
+		length := max(box.W*float64(f.Width()), box.H*float64(f.Height()))
 		return fmt.Errorf("the box is %.0f pixels long, and a fixed brain with this fovea learns only things of %.0f to %.0f",
-			max(box.W*float64(f.Width()), box.H*float64(f.Height())), pixels(s.Smallest), pixels(s.Largest))
+			length, framePixels(s.Smallest), framePixels(s.Largest))
 	}
 	if min(col, row) < 0 || max(col, row) >= s.places() {
-		return fmt.Errorf("the box is off the fovea: a fixed brain learns only things centred within %.0f pixels of the middle, across and down", pixels(s.Side-s.Smallest)/2)
+		return fmt.Errorf("the box is off the fovea: "+
+			"a fixed brain learns only things centred within %.0f pixels of the middle, across and down",
+			framePixels(s.Side-s.Smallest)/2)
 	}
 	return nil
 }

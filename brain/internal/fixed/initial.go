@@ -12,8 +12,24 @@ import (
 // last lesson. It matches only where the picture has held still: on an object
 // that is shown twice while its background changes.
 func (a *area) recruit(x, last *picture) (index int, ok bool) {
-	best, at := a.RecruitAbove, -1
-	now, then, n := &a.strips[0], &a.strips[1], channels*a.field*a.field
+	place, match := a.bestInitial(x, last)
+	if place < 0 {
+		return 0, false
+	}
+	index = place*a.Depth + a.learned[place]
+	a.learned[place]++
+	a.levels.bottomUp()[index] = match
+	a.neurons[index] = a.blank()
+	return index, true
+}
+
+// bestInitial returns the released place whose initial-state neuron matches X best, and that match.
+// The place is -1 if none matches above RecruitAbove.
+func (a *area) bestInitial(x, last *picture) (bestPlace int, bestMatch float32) {
+	bestPlace = -1
+	bestMatch = a.RecruitAbove
+	now, then := &a.strips[0], &a.strips[1]
+	values := channels * a.field * a.field
 	for col := range a.across {
 		now.moveTo(x, col, a.field)
 		then.moveTo(last, col, a.field)
@@ -22,26 +38,26 @@ func (a *area) recruit(x, last *picture) (index int, ok bool) {
 			if a.learned[place] == a.Depth || !a.released(place) {
 				continue
 			}
-			copy(a.patch, then.patch(row, n))
-			product := vec.Dot(a.patch, now.patch(row, a.size)) - now.means[row]*then.means[row]*float32(n)
-			if match := product * now.gains[row] * then.gains[row]; match > best {
-				best, at = match, place
+			// One patch is copied, so that it is padded with zeros.
+			copy(a.patch, then.patch(row, values))
+			product := vec.Dot(a.patch, now.patch(row, a.size))
+			centred := product - now.means[row]*then.means[row]*float32(values)
+			match := centred * now.gains[row] * then.gains[row]
+			if match > bestMatch {
+				bestPlace, bestMatch = place, match
 			}
 		}
 	}
-	if at < 0 {
-		return 0, false
-	}
-	index = at*a.Depth + a.learned[at]
-	a.learned[at]++
-	a.levels.bottomUp()[index] = best
-	a.neurons[index] = a.blank()
-	return index, true
+	return bestPlace, bestMatch
 }
 
 // blank returns a neuron with room for its means.
 func (a *area) blank() neuron {
-	n := neuron{Mean: make(dn.Weights, a.size), LM: make(dn.Weights, a.places()*a.places()), SM: make(dn.Weights, a.scales())}
+	n := neuron{
+		Mean: make(dn.Weights, a.size),
+		LM:   make(dn.Weights, a.places()*a.places()),
+		SM:   make(dn.Weights, a.scales()),
+	}
 	if a.JointMotors {
 		n.Joint = make(dn.Weights, jointSize)
 	}

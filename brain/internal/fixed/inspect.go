@@ -11,20 +11,25 @@ import (
 // its field. It changes nothing that the areas remember or attend to.
 func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attention {
 	s := &y.settings
-	square, given := s.Square(f), s.firingOf(f, z, alpha)
-	alpha, given.alpha = given.alpha, 1 // at which the blend is top-down alone
+	square := s.Square(f)
+	given := s.zInputOf(f, z, alpha)
+	alpha = given.alpha
+	given.alpha = 1 // At an alpha of 1, blend gives the top-down match alone.
 	out := dn.NewAttention(square, s.Side, s.Side, types)
 	y.fovea.look(y.x.rgb, s.Side, f, square)
 	y.x.integrate()
 	for _, a := range y.areas {
 		a.ascend(&y.x)
-		a.levels.blend(a.pre, &given)
+		a.levels.blend(a.preResponses, &given)
 		for i, match := range a.levels.bottomUp() {
-			if n := &a.neurons[i]; n.Learned() {
-				col, row := a.corner(i / a.Depth)
-				middle := spot{float64(col) + float64(a.field)/2, float64(row) + float64(a.field)/2, 1}
-				out.Note(s.boxOf(square, middle), n.Type(), match, a.pre[i], alpha)
+			n := &a.neurons[i]
+			if !n.Learned() {
+				continue
 			}
+			col, row := a.corner(i / a.Depth)
+			middle := spot{x: float64(col) + float64(a.field)/2, y: float64(row) + float64(a.field)/2, scale: 1}
+			topDown := a.preResponses[i]
+			out.Note(s.boxOf(square, middle), n.Type(), match, topDown, alpha)
 		}
 	}
 	return out
@@ -35,7 +40,8 @@ func (y *Y) Views(types int) []int {
 	views := make([]int, types)
 	for _, a := range y.areas {
 		for i := range a.neurons {
-			if n := &a.neurons[i]; n.Learned() {
+			n := &a.neurons[i]
+			if n.Learned() {
 				views[n.Type()]++
 			}
 		}
@@ -50,8 +56,9 @@ func (m *Memory) Without(tm int) *Memory {
 		neurons = slices.Clone(neurons)
 		for place := range slices.Chunk(neurons, m.Settings.Depth) {
 			// DeleteFunc closes the gaps and zeroes the rest, which is the initial state.
-			for i := range slices.DeleteFunc(place, func(n neuron) bool { return !n.Learned() || n.Type() == tm }) {
-				place[i].Forget(tm)
+			kept := slices.DeleteFunc(place, func(n neuron) bool { return !n.Learned() || n.Type() == tm })
+			for i := range kept {
+				kept[i].Forget(tm)
 			}
 		}
 		out.Areas = append(out.Areas, neurons)

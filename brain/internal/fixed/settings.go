@@ -6,22 +6,28 @@ import (
 	"slices"
 )
 
-// Limits of a network, some fifteen times the paper's.
-const mostNeurons, mostWeights = 100_000, 60_000_000
+// These limits on a network are some fifteen times the paper's sizes.
+const (
+	mostNeurons = 100_000
+	mostWeights = 60_000_000
+)
 
 // Settings are the sizes and thresholds that a fixed Y is born with. Lengths are in pixels of X.
 type Settings struct {
 	// Fovea is the side of the square in the middle of a frame that X covers, over the frame's shorter side.
 	Fovea float64 `toml:"fovea" cbor:"fovea" validate:"min=0.05,max=1"`
-	Side  int     `toml:"side" cbor:"side" validate:"min=8,max=128"` // of X
+	// Side is the width and height of X.
+	Side int `toml:"side" cbor:"side" validate:"min=8,max=128"`
 	// Fields has the side of the receptive fields of each area.
 	Fields []int `toml:"fields" cbor:"fields" validate:"min=1,max=16,dive,min=2,max=128"`
-	Depth  int   `toml:"depth" cbor:"depth" validate:"min=1,max=64"` // neurons at each place
+	// Depth is the number of neurons at each place.
+	Depth int `toml:"depth" cbor:"depth" validate:"min=1,max=64"`
 	// Smallest and Largest are the scales of SM's first and last neuron.
 	Smallest int `toml:"smallest" cbor:"smallest" validate:"min=2,max=128"`
 	Largest  int `toml:"largest" cbor:"largest" validate:"min=2,max=128"`
 
-	K int `toml:"k" cbor:"k" validate:"min=1,max=64"` // neurons that may fire in each area
+	// K is the number of neurons that may fire in each area.
+	K int `toml:"k" cbor:"k" validate:"min=1,max=64"`
 	// FireAbove is 1 - epsilon 2, the pre-response that a learning-state neuron needs.
 	FireAbove float32 `toml:"fire_above" cbor:"fire_above" validate:"min=0,max=1"`
 	// RecruitAbove is 1 - epsilon 1, the match that an initial-state neuron needs.
@@ -50,21 +56,35 @@ type Settings struct {
 // Defaults returns the paper's sizes, with thresholds that work where it gives none.
 func Defaults() Settings {
 	return Settings{
-		Fovea: 1, Side: 32, Fields: []int{7, 11, 15, 19}, Depth: 3, Smallest: 16, Largest: 26,
-		K: 4, FireAbove: 0.45, RecruitAbove: 0.5, NovelBelow: 0.7, Release: 0.05, TeachingAlpha: 0.15,
+		Fovea:         1,
+		Side:          32,
+		Fields:        []int{7, 11, 15, 19},
+		Depth:         3,
+		Smallest:      16,
+		Largest:       26,
+		K:             4,
+		FireAbove:     0.45,
+		RecruitAbove:  0.5,
+		NovelBelow:    0.7,
+		Release:       0.05,
+		TeachingAlpha: 0.15,
 	}
 }
 
 // Extended returns the settings with every extension on, for a course of the given lessons in an epoch.
 func (s Settings) Extended(lessons int) Settings {
-	s.TeachingK, s.WeighVotes, s.JointMotors, s.TypeTrace = 1, true, true, true
-	s.Pacing, s.NovelBelow = 3*lessons, 0.75 // pacing makes a higher bar affordable
+	s.TeachingK = 1
+	s.WeighVotes = true
+	s.JointMotors = true
+	s.TypeTrace = true
+	s.Pacing = 3 * lessons
+	s.NovelBelow = 0.75 // Pacing makes this higher threshold affordable.
 	return s
 }
 
 // Check reports whether the sizes fit together.
 func (s Settings) Check() error {
-	if len(s.Fields) == 0 || min(slices.Min(s.Fields), s.Depth, s.Smallest, s.K) < 1 || min(s.TeachingK, s.Pacing) < 0 || !(s.FireAbove >= 0) || max(s.Side, s.Depth, s.K, s.TeachingK, len(s.Fields)) > 128 || !(s.Fovea > 0 && s.Fovea <= 1) {
+	if !s.inRange() {
 		return errors.New("a size is missing or out of range")
 	}
 	if s.Side%4 != 0 {
@@ -76,13 +96,26 @@ func (s Settings) Check() error {
 	weights, neurons := 0, 0
 	for _, field := range s.Fields {
 		across := s.Side - field + 1
-		neurons += across * across * s.Depth
-		weights += across * across * s.Depth * (channels*field*field + s.places()*s.places() + s.scales())
+		inArea := across * across * s.Depth
+		weightsEach := channels*field*field + s.places()*s.places() + s.scales()
+		neurons += inArea
+		weights += inArea * weightsEach
 	}
 	if weights > mostWeights || neurons > mostNeurons {
-		return fmt.Errorf("these sizes make %d neurons with %d weights, and the most is %d with %d", neurons, weights, mostNeurons, mostWeights)
+		return fmt.Errorf("these sizes make %d neurons with %d weights, and the most is %d with %d",
+			neurons, weights, mostNeurons, mostWeights)
 	}
 	return nil
+}
+
+// inRange reports whether each size is usable by itself. A value that is not a number fails.
+func (s *Settings) inRange() bool {
+	return len(s.Fields) > 0 &&
+		min(slices.Min(s.Fields), s.Depth, s.Smallest, s.K) >= 1 &&
+		min(s.TeachingK, s.Pacing) >= 0 &&
+		max(s.Side, s.Depth, s.K, s.TeachingK, len(s.Fields)) <= 128 &&
+		s.FireAbove >= 0 &&
+		s.Fovea > 0 && s.Fovea <= 1
 }
 
 // places returns the number of LM neurons along one side.
