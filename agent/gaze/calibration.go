@@ -26,16 +26,20 @@ type Calibration struct {
 // Guess is the calibration of a common camera on hobby servos.
 var Guess = Calibration{Across: 62, Stretch: 1, Latency: 0.1, Lag: 0.04, Slack: [2]scene.Degrees{0.5, 0.5}}
 
-// Limits of a calibration.
+// These are the limits of a calibration.
 const (
-	LongestLatency               = 0.6 // seconds
-	MostSlack      scene.Degrees = 4
+	// LongestLatency is the most Latency, in seconds.
+	LongestLatency = 0.6
+	// MostSlack is the most Slack on either axis.
+	MostSlack scene.Degrees = 4
 )
 
 // Check reports a calibration that no camera and head could have.
 func (c Calibration) Check() error {
-	if c.Across >= 8 && c.Across <= 160 && c.Stretch >= 0.4 && c.Stretch <= 2.5 && c.Latency >= 0 && c.Latency <= LongestLatency &&
-		c.Lag > 0 && c.Lag <= 0.5 && min(c.Slack[0], c.Slack[1]) >= 0 && max(c.Slack[0], c.Slack[1]) <= MostSlack {
+	lensFits := c.Across >= 8 && c.Across <= 160 && c.Stretch >= 0.4 && c.Stretch <= 2.5
+	timingFits := c.Latency >= 0 && c.Latency <= LongestLatency && c.Lag > 0 && c.Lag <= 0.5
+	slackFits := min(c.Slack[0], c.Slack[1]) >= 0 && max(c.Slack[0], c.Slack[1]) <= MostSlack
+	if lensFits && timingFits && slackFits {
 		return nil
 	}
 	return errors.New("its figures are not those of a camera on servos")

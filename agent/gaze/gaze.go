@@ -19,7 +19,7 @@ type Gaze struct {
 	now         func() time.Duration
 	calibration Calibration
 	model       model
-	period      time.Duration // between frames
+	period      time.Duration // period is the time between frames.
 
 	pursuit pursuit
 	search  search
@@ -44,11 +44,12 @@ func (g *Gaze) Calibrate(c Calibration) {
 	wasHome := g.head.Pose() == scene.Pose{}
 	g.head.Rewire(c.Wiring)
 	g.homing = wasHome && g.head.Pose() != scene.Pose{}
-	g.calibration, g.model = c, newModel(c, g.head.Pose())
+	g.calibration = c
+	g.model = newModel(c, g.head.Pose())
 	g.Forget()
 }
 
-// Calibration returns the one in use.
+// Calibration returns the calibration in use.
 func (g *Gaze) Calibration() Calibration { return g.calibration }
 
 // Head returns the head, to be asked and not turned.
@@ -66,7 +67,10 @@ func (g *Gaze) PoseAt(taken time.Duration) scene.Pose {
 }
 
 // Forget lets go of the target: how it was moving, and any search for it.
-func (g *Gaze) Forget() { g.pursuit.tracking, g.search = false, search{} }
+func (g *Gaze) Forget() {
+	g.pursuit.tracking = false
+	g.search = search{}
+}
 
 // Stay leaves the head where it is, unless it is on its way to a new home.
 func (g *Gaze) Stay() error {
@@ -81,9 +85,11 @@ func (g *Gaze) Stay() error {
 // Point turns the head towards a pose.
 func (g *Gaze) Point(aim scene.Pose) error {
 	g.homing = false
-	now, before := g.now(), g.head.Pose()
+	now := g.now()
+	before := g.head.Pose()
 	err := g.head.Turn(aim, now)
-	if after := g.head.Pose(); after != before {
+	after := g.head.Pose()
+	if after != before {
 		g.model.order(now, after)
 	}
 	return err

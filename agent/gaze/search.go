@@ -12,31 +12,40 @@ import (
 const (
 	// holdFor is how long a lost thing is waited for: most losses are a hand or a blur.
 	holdFor = 700 * time.Millisecond
-	// A lost thing that was moving is looked for where it would be after coastFor, up to half a picture on, for glanceFor.
-	coastFor  = 0.8 // seconds
-	glanceFor = 1500 * time.Millisecond
+	// coastFor is the seconds for which a lost thing is taken to have kept moving, up to half a picture on.
+	coastFor = 0.8
+	// lookAheadFor is how long a lost thing is looked for where it was heading. Longer delays the scan.
+	lookAheadFor = 1500 * time.Millisecond
 	// dwell is how long a scan shows the brain a still picture at each stop.
 	dwell = 500 * time.Millisecond
 	// stopsApart is the share of the picture between stops, so that a thing on the edge at one is whole at the next.
 	stopsApart = 0.6
-	// scanSpeed is gentler than the head's limit, since there is no hurry.
-	scanSpeed scene.Degrees = 120 // a second
+	// scanSpeed is in degrees a second. It is gentler than the head's limit, since there is no hurry.
+	scanSpeed scene.Degrees = 120
 	// limitMargin is how far a search keeps from the ends of the travel, where a servo whose
 	// horn is a tooth out would be held against its stop. More would hide the edges of the room.
 	limitMargin scene.Degrees = 5
+	// arrivedWithin is how near a stop the head must be to have reached it.
+	arrivedWithin scene.Degrees = 0.01
 )
 
 // search is the looking for a thing that is not in view: hold, look where it was heading, scan the room, go home.
 type search struct {
+	// due is set while there is a search to carry out.
 	due bool
-	// lost counts only time with frames in it, so that a camera's outage skips nothing.
-	lost, dwelt time.Duration
-	stops       []scene.Pose // yet to be visited in this pass
+	// lost is how long the thing has been out of view.
+	// It counts only time with frames in it, so that a camera's outage skips nothing.
+	lost time.Duration
+	// dwelt is how long the head has been at the present stop.
+	dwelt time.Duration
+	// stops holds the poses that are yet to be visited in this pass.
+	stops []scene.Pose
 }
 
 // Hunt makes Seek scan the room, although nothing has been lost.
 func (g *Gaze) Hunt() {
-	g.pursuit.tracking, g.search = false, search{due: true, lost: holdFor + glanceFor}
+	g.pursuit.tracking = false
+	g.search = search{due: true, lost: holdFor + lookAheadFor}
 }
 
 // Seek takes the next step of the search for a target that is not in the newest frame, if one is due.
@@ -44,23 +53,35 @@ func (g *Gaze) Seek(lens scene.Lens) error {
 	s := &g.search
 	s.lost += g.period
 	view := lens.Spans(scene.Whole)
-	switch scanned := s.lost - holdFor - glanceFor; {
+	scanned := s.lost - holdFor - lookAheadFor
+	switch {
 	case !s.due || s.lost < holdFor:
 		return g.Stay()
 	case scanned < 0:
-		bearing, rate := g.pursuit.track.ahead(0)
-		seconds := min(coastFor, float64(view.Tilt/2/rate.Length()))
-		return g.glide(g.nearestSearched(bearing.Plus(seconds, rate)))
+		return g.lookAhead(view)
 	case scanned.Seconds() < g.head.Settings().Search:
 		return g.scan(view)
 	}
-	s.due = g.head.Pose() != g.head.Nearest(scene.Pose{})
-	return g.glide(scene.Pose{})
+	// The search ends when the head is home.
+	var home scene.Pose
+	s.due = g.head.Pose() != g.head.Nearest(home)
+	return g.glide(home)
 }
 
+// lookAhead turns the head to where a lost target was heading.
+func (g *Gaze) lookAhead(view scene.Pose) error {
+	bearing, rate := g.pursuit.track.ahead(0)
+	halfPicture := view.Tilt / 2
+	seconds := min(coastFor, float64(halfPicture/rate.Length()))
+	return g.glide(g.nearestSearched(bearing.Plus(seconds, rate)))
+}
+
+// glide turns the head towards a pose, no faster than scanSpeed.
 func (g *Gaze) glide(to scene.Pose) error {
 	here := g.head.Pose()
-	if way, step := g.head.Nearest(to).Minus(here), scanSpeed*scene.Degrees(g.period.Seconds()); way.Length() > step {
+	way := g.head.Nearest(to).Minus(here)
+	step := scanSpeed * scene.Degrees(g.period.Seconds())
+	if way.Length() > step {
 		to = here.Plus(float64(step/way.Length()), way)
 	}
 	return g.Point(to)
@@ -68,21 +89,26 @@ func (g *Gaze) glide(to scene.Pose) error {
 
 // scan visits the stops that cover the head's travel, each time the nearest that is left.
 func (g *Gaze) scan(view scene.Pose) error {
-	s, here := &g.search, g.head.Pose()
-	if len(s.stops) > 0 && s.stops[0].Minus(here).Length() < 0.01 {
-		if s.dwelt += g.period; s.dwelt < dwell+g.calibration.Delay() {
+	s := &g.search
+	here := g.head.Pose()
+	if len(s.stops) > 0 {
+		arrived := s.stops[0].Minus(here).Length() < arrivedWithin
+		if !arrived {
+			return g.glide(s.stops[0])
+		}
+		s.dwelt += g.period
+		if s.dwelt < dwell+g.calibration.Delay() {
 			return g.Stay()
 		}
-		s.stops, s.dwelt = s.stops[1:], 0
-	} else if len(s.stops) > 0 {
-		return g.glide(s.stops[0])
+		s.stops = s.stops[1:]
+		s.dwelt = 0
 	}
 	if len(s.stops) == 0 {
 		s.stops = g.stops(view)
 	}
 	// A step in tilt counts double, since things are more often beside where they were than above.
-	far := func(p scene.Pose) scene.Degrees { return abs(p.Pan-here.Pan) + 2*abs(p.Tilt-here.Tilt) }
-	slices.SortStableFunc(s.stops, func(a, b scene.Pose) int { return cmp.Compare(far(a), far(b)) })
+	distance := func(p scene.Pose) scene.Degrees { return abs(p.Pan-here.Pan) + 2*abs(p.Tilt-here.Tilt) }
+	slices.SortStableFunc(s.stops, func(a, b scene.Pose) int { return cmp.Compare(distance(a), distance(b)) })
 	return g.glide(s.stops[0])
 }
 
@@ -104,13 +130,16 @@ func (g *Gaze) nearestSearched(p scene.Pose) scene.Pose {
 	return scene.PoseBy(func(axis int) scene.Degrees { return min(max(p.Axes()[axis], least[axis]), most[axis]) })
 }
 
+// stops returns a grid of poses that covers the search's range, for a picture that spans the given view.
 func (g *Gaze) stops(view scene.Pose) (stops []scene.Pose) {
 	least, most := g.searchRange()
 	var angles [2][]scene.Degrees
-	for i := range angles {
-		steps := math.Ceil(float64((most[i] - least[i]) / (stopsApart * view.Axes()[i])))
+	for axis := range angles {
+		travel := most[axis] - least[axis]
+		steps := math.Ceil(float64(travel / (stopsApart * view.Axes()[axis])))
 		for step := range int(steps) + 1 {
-			angles[i] = append(angles[i], least[i]+(most[i]-least[i])*scene.Degrees(float64(step)/max(steps, 1)))
+			share := scene.Degrees(float64(step) / max(steps, 1))
+			angles[axis] = append(angles[axis], least[axis]+travel*share)
 		}
 	}
 	for _, tilt := range angles[1] {

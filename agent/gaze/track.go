@@ -11,147 +11,194 @@ type state = [4]float64
 
 func dot(a, b state) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3] }
 
-// manner is one way in which a target may move: its acceleration swings like a
+// motionModel is one way in which a target may move: its acceleration swings like a
 // weight on a spring, and is pushed at random.
-type manner struct {
-	swing   float64 // radians a second
-	damping float64 // a second; how fast a swing dies away
-	drag    float64 // a second; how fast the speed does
-	push    float64 // degrees/s³ by which the jerk wanders in a second
+type motionModel struct {
+	swing   float64 // swing is the spring's frequency, in radians a second.
+	damping float64 // damping is the rate, by the second, at which a swing dies away.
+	drag    float64 // drag is the rate, by the second, at which the speed dies away.
+	push    float64 // push is the degrees/s³ by which the jerk wanders in a second.
 }
 
-// manners were fitted to sines and reaches in the simulator, with noise and wrong calibrations.
-var manners = [...]manner{
-	{swing: 12, damping: 13, drag: 7.4, push: 45},      // a thing at rest
-	{swing: 0.55, damping: 0.08, drag: 2, push: 40},    // one that drifts or sways
-	{swing: 4.5, damping: 4.5, drag: 0.6, push: 730},   // a hand under way
-	{swing: 5.9, damping: 1.5, drag: 0.42, push: 2800}, // and one that sets off or stops
+// motionModels were fitted to sines and reaches in the simulator, with noise and wrong calibrations.
+var motionModels = [...]motionModel{
+	{swing: 12, damping: 13, drag: 7.4, push: 45},      // A thing is at rest.
+	{swing: 0.55, damping: 0.08, drag: 2, push: 40},    // A thing drifts or sways.
+	{swing: 4.5, damping: 4.5, drag: 0.6, push: 730},   // A hand is under way.
+	{swing: 5.9, damping: 1.5, drag: 0.42, push: 2800}, // A hand sets off or stops.
 }
+
+const modelCount = len(motionModels)
 
 const (
-	switching  = 0.5 // changes of manner a second
-	firstSpeed = 6.5 // degrees a second that a new target may have
+	// switchRate is how many times a second a target changes its motion model. More reacts sooner, and is less steady.
+	switchRate = 0.5
+	// firstSpeed is the degrees a second that a new target may have. More learns its speed sooner, and with more noise.
+	firstSpeed = 6.5
+	// seriesTerms is the number of terms summed of a matrix exponential's series.
+	seriesTerms = 16
+	// leastLikelihood keeps the models' probabilities from all becoming zero.
+	leastLikelihood = 1e-30
 )
 
-// motion returns the matrix that moves a state on by the given seconds.
-func (m manner) motion(seconds float64) (f [4]state) {
+// transition returns the matrix that moves a state on by the given seconds.
+func (m motionModel) transition(seconds float64) (matrix [4]state) {
 	// The speed obeys (s + drag)(s² + damping s + swing²) = 0.
 	pull := state{0, m.drag * m.swing * m.swing, m.swing*m.swing + m.drag*m.damping, m.drag + m.damping}
-	for c := range f {
+	// The matrix is an exponential, whose series is summed one column at a time.
+	for col := range matrix {
 		var term state
-		term[c] = 1
-		for n := 1.0; n <= 16; n++ { // the exponential's series
-			for r := range f {
-				f[r][c] += term[r]
+		term[col] = 1
+		for n := 1.0; n <= seriesTerms; n++ {
+			for row := range matrix {
+				matrix[row][col] += term[row]
 			}
-			by := seconds / n
-			term = state{by * term[1], by * term[2], by * term[3], -by * dot(pull, term)}
+			factor := seconds / n
+			term = state{factor * term[1], factor * term[2], factor * term[3], -factor * dot(pull, term)}
 		}
 	}
-	return f
+	return matrix
 }
 
-// doubt is the degrees by which a bearing may be off: in its own frame, and from then on.
-type doubt struct{ passing, lasting float64 }
-
-// belief is a Kalman filter's, on one axis and under one manner.
-type belief struct {
-	x state
-	p [4]state
+// uncertainty is the degrees by which a bearing may be off.
+type uncertainty struct {
+	measurement float64 // measurement is the error in the bearing's own frame alone.
+	process     float64 // process is the error that lasts from that frame on.
 }
 
-// track follows a target. It keeps beliefs for each manner, and trusts each as far
+// kalman is a Kalman filter on one axis, under one motion model.
+type kalman struct {
+	mean       state
+	covariance [4]state
+}
+
+// track follows a target. It keeps filters for each motion model, and trusts each model as far
 // as it has lately been right: the interacting multiple model filter.
 type track struct {
-	trust   [len(manners)]float64
-	beliefs [2][len(manners)]belief
+	probability [modelCount]float64
+	// filters is indexed by axis, and then by model.
+	filters [2][modelCount]kalman
 }
 
-func (t *track) start(bearing scene.Pose, doubts [2]doubt) {
-	for i := range manners {
-		t.trust[i] = 1.0 / float64(len(manners))
+// start begins a new track at a bearing, with all the models equally likely.
+func (t *track) start(bearing scene.Pose, uncertainties [2]uncertainty) {
+	for i := range motionModels {
+		t.probability[i] = 1.0 / float64(modelCount)
 		for axis, angle := range bearing.Axes() {
-			t.beliefs[axis][i] = belief{state{float64(angle)}, [4]state{{doubts[axis].passing * doubts[axis].passing}, {0, firstSpeed * firstSpeed}}}
+			deviation := uncertainties[axis].measurement
+			t.filters[axis][i] = kalman{
+				mean:       state{float64(angle)},
+				covariance: [4]state{{deviation * deviation}, {0, firstSpeed * firstSpeed}},
+			}
 		}
 	}
 }
 
 // ahead returns the bearing and its rate after the given seconds.
 func (t *track) ahead(seconds float64) (bearing, rate scene.Pose) {
-	for i, m := range manners {
-		f := m.motion(seconds)
-		row := func(r int) scene.Pose {
-			return scene.PoseBy(func(axis int) scene.Degrees { return scene.Degrees(dot(f[r], t.beliefs[axis][i].x)) })
+	for i, model := range motionModels {
+		transition := model.transition(seconds)
+		predicted := func(row int) scene.Pose {
+			return scene.PoseBy(func(axis int) scene.Degrees {
+				return scene.Degrees(dot(transition[row], t.filters[axis][i].mean))
+			})
 		}
-		bearing, rate = bearing.Plus(t.trust[i], row(0)), rate.Plus(t.trust[i], row(1))
+		bearing = bearing.Plus(t.probability[i], predicted(0))
+		rate = rate.Plus(t.probability[i], predicted(1))
 	}
 	return bearing, rate
 }
 
-// see takes in a bearing that is the given seconds newer than the last, and may be off by doubt.
-func (t *track) see(bearing scene.Pose, seconds float64, doubts [2]doubt) {
-	before, total, chance := *t, 0.0, 1-math.Exp(-switching*seconds)
-	for i, m := range manners {
-		var from [len(manners)]float64 // the chance that it had each manner, and now has this one
-		t.trust[i] = 0
-		for was, trust := range before.trust {
-			if from[was] = trust * chance / float64(len(manners)); was == i {
-				from[was] += trust * (1 - chance)
-			}
-			t.trust[i] += from[was]
-		}
-		f, prior := m.motion(seconds), t.trust[i]
+// update takes in a bearing that is the given seconds newer than the last.
+func (t *track) update(bearing scene.Pose, seconds float64, uncertainties [2]uncertainty) {
+	before := *t
+	switchChance := 1 - math.Exp(-switchRate*seconds)
+	total := 0.0
+	for i, model := range motionModels {
+		shares, prior := before.mixingShares(i, switchChance)
+		transition := model.transition(seconds)
+		t.probability[i] = prior
 		for axis, angle := range bearing.Axes() {
-			b := &t.beliefs[axis][i]
-			b.mix(&before.beliefs[axis], &from, prior)
-			b.advance(f, seconds, m.push)
-			t.trust[i] *= b.correct(float64(angle), doubts[axis])
+			filter := &t.filters[axis][i]
+			filter.mix(&before.filters[axis], &shares, prior)
+			filter.predict(transition, seconds, model.push)
+			likelihood := filter.correct(float64(angle), uncertainties[axis])
+			t.probability[i] *= likelihood
 		}
-		total += t.trust[i]
+		total += t.probability[i]
 	}
-	for i := range t.trust {
-		t.trust[i] /= total
+	for i := range t.probability {
+		t.probability[i] /= total
 	}
 }
 
-// mix makes b the mean of some beliefs, whose shares come to a total.
-func (b *belief) mix(beliefs *[len(manners)]belief, shares *[len(manners)]float64, total float64) {
-	*b = belief{}
-	for i := range beliefs {
-		for r, v := range beliefs[i].x {
-			b.x[r] += shares[i] / total * v
+// mixingShares returns, for each model, the chance that the target had it and now has the given one.
+// It also returns their sum.
+func (t *track) mixingShares(now int, switchChance float64) (shares [modelCount]float64, sum float64) {
+	for was, probability := range t.probability {
+		shares[was] = probability * switchChance / float64(modelCount)
+		if was == now {
+			shares[was] += probability * (1 - switchChance)
+		}
+		sum += shares[was]
+	}
+	return shares, sum
+}
+
+// mix makes k the mixture of some filters, whose shares come to a total.
+func (k *kalman) mix(filters *[modelCount]kalman, shares *[modelCount]float64, total float64) {
+	*k = kalman{}
+	for i := range filters {
+		weight := shares[i] / total
+		for row, value := range filters[i].mean {
+			k.mean[row] += weight * value
 		}
 	}
-	for i := range beliefs {
-		for r, row := range beliefs[i].p {
-			for c, v := range row {
-				b.p[r][c] += shares[i] / total * (v + (beliefs[i].x[r]-b.x[r])*(beliefs[i].x[c]-b.x[c]))
+	for i := range filters {
+		weight := shares[i] / total
+		mean := &filters[i].mean
+		for row, values := range filters[i].covariance {
+			for col, covariance := range values {
+				betweenMeans := (mean[row] - k.mean[row]) * (mean[col] - k.mean[col])
+				k.covariance[row][col] += weight * (covariance + betweenMeans)
 			}
 		}
 	}
 }
 
-func (b *belief) advance(f [4]state, seconds, push float64) {
-	before, pushed := *b, state{seconds * seconds * seconds / 24, seconds * seconds / 6, seconds / 2, 1}
-	for r := range f {
-		b.x[r] = dot(f[r], before.x)
-		row := state{dot(f[r], before.p[0]), dot(f[r], before.p[1]), dot(f[r], before.p[2]), dot(f[r], before.p[3])} // p is symmetric
-		for c := range f {
-			b.p[r][c] = dot(row, f[c]) + push*push*seconds*pushed[r]*pushed[c]
+// predict moves the filter on by a transition over the given seconds, in which the target is pushed at random.
+func (k *kalman) predict(transition [4]state, seconds, push float64) {
+	before := *k
+	// pushed is how far each part of the state moves while the jerk grows evenly by 1.
+	pushed := state{seconds * seconds * seconds / 24, seconds * seconds / 6, seconds / 2, 1}
+	for row := range transition {
+		k.mean[row] = dot(transition[row], before.mean)
+		// The covariance is symmetric, so its rows serve as its columns.
+		product := state{
+			dot(transition[row], before.covariance[0]),
+			dot(transition[row], before.covariance[1]),
+			dot(transition[row], before.covariance[2]),
+			dot(transition[row], before.covariance[3]),
+		}
+		for col := range transition {
+			processNoise := push * push * seconds * pushed[row] * pushed[col]
+			k.covariance[row][col] = dot(product, transition[col]) + processNoise
 		}
 	}
 }
 
 // correct takes in a bearing, and returns how likely it was.
-func (b *belief) correct(bearing float64, d doubt) float64 {
-	b.p[0][0] += d.lasting * d.lasting
-	shared, surprise := b.p[0], bearing-b.x[0]
-	spread := shared[0] + d.passing*d.passing
-	for r := range shared {
-		b.x[r] += shared[r] / spread * surprise
-		for c := range shared {
-			b.p[r][c] -= shared[r] / spread * shared[c]
+func (k *kalman) correct(bearing float64, u uncertainty) float64 {
+	k.covariance[0][0] += u.process * u.process
+	withBearing := k.covariance[0] // This row is the covariance of each part of the state with the bearing.
+	surprise := bearing - k.mean[0]
+	variance := withBearing[0] + u.measurement*u.measurement
+	for row := range withBearing {
+		gain := withBearing[row] / variance
+		k.mean[row] += gain * surprise
+		for col := range withBearing {
+			k.covariance[row][col] -= gain * withBearing[col]
 		}
 	}
-	return math.Exp(-surprise*surprise/(2*spread))/math.Sqrt(spread) + 1e-30
+	return math.Exp(-surprise*surprise/(2*variance))/math.Sqrt(variance) + leastLikelihood
 }
