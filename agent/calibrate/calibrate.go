@@ -11,10 +11,13 @@ import (
 const (
 	// settle is the wait before each axis. It is longer than any latency.
 	settle = 900 * time.Millisecond
-	// eachMove is no multiple of a usual frame period, so that frames fall at all stages of a move.
+	// eachMove is the time for one move. It is no multiple of a usual frame period,
+	// so that frames fall at all stages of a move.
 	eachMove = 530 * time.Millisecond
-	// mostFrames bounds the work of solving; a faster camera has frames passed over.
-	mostFrames = 40 // a second
+	// mostFrames is the most frames kept in a second. It bounds the work of solving; a faster camera has frames passed over.
+	mostFrames = 40
+	// watchFrom is the time into an axis's wait from which it is watched, a little before its first move.
+	watchFrom = settle - eachMove/4
 )
 
 // swing is the angles that an axis visits, as shares of the whole swing. Moves that go
@@ -29,18 +32,22 @@ type Run struct {
 	head    *effectors.Head
 	wiring  effectors.Wiring
 	maySwap bool
-	last    time.Duration // when it was last stepped
 	aspect  float64
-	began   time.Duration
-	begun   bool
-	broken  bool // by a pause in the frames
-	records [2]record
+	// begun is set once the head is ready and at home, and began is when that was.
+	begun bool
+	began time.Duration
+	// lastStep is when Step was last called.
+	lastStep time.Duration
+	// interrupted is set if a pause in the frames has spoiled the run.
+	interrupted bool
+	records     [2]record
 }
 
 // record is what happened while one axis moved.
 type record struct {
 	orders []sample
-	frames []thumbnail // the first is from before it moved
+	// frames begins with one from before the axis moved.
+	frames []thumbnail
 }
 
 // sample is an angle or a shift at a time.
@@ -57,29 +64,48 @@ func Begin(head *effectors.Head) *Run {
 // Step takes in a frame, has turn move the head, and reports whether the run is over.
 func (r *Run) Step(f *scene.Frame, now time.Duration, turn func(scene.Pose) error) (over bool, err error) {
 	if !r.begun {
-		r.aspect, r.began, r.last = f.Aspect(), now, now
+		r.aspect = f.Aspect()
+		r.began = now
+		r.lastStep = now
 		r.begun = r.head.Ready() && r.head.Pose() == scene.Pose{}
 		return false, turn(scene.Pose{})
 	}
-	if r.broken = now-r.last > eachMove; r.broken {
+	r.interrupted = now-r.lastStep > eachMove
+	if r.interrupted {
 		return true, nil
 	}
-	r.last = now
+	r.lastStep = now
+
 	// The picture is behind the orders, so each axis is watched through the wait before the next.
-	since := now - r.began
-	watched := int((since - settle + eachMove/4) / axisTakes)
-	if watched >= len(r.records) {
+	elapsed := now - r.began
+	watchedAxis := int((elapsed - watchFrom) / axisTakes)
+	if watchedAxis >= len(r.records) {
 		return true, nil
 	}
-	if record := &r.records[watched]; since >= settle-eachMove/4 && (len(record.frames) == 0 || f.Taken-record.frames[len(record.frames)-1].taken >= time.Second/mostFrames) {
-		record.frames = append(record.frames, shrink(f))
+	record := &r.records[watchedAxis]
+	if elapsed >= watchFrom {
+		record.addFrame(f)
 	}
-	axis, move := int(since/axisTakes), since%axisTakes-settle
-	var aim [2]scene.Degrees
-	if move >= 0 && axis < len(aim) {
-		aim[axis] = effectors.CalibrationSwing * swing[move/eachMove]
-	}
-	err = turn(scene.Pose{Pan: aim[0], Tilt: aim[1]})
-	r.records[watched].orders = append(r.records[watched].orders, sample{now, float64(r.head.Pose().Axes()[watched])})
+	err = turn(aimAt(elapsed))
+	angle := r.head.Pose().Axes()[watchedAxis]
+	record.orders = append(record.orders, sample{at: now, value: float64(angle)})
 	return false, err
+}
+
+// addFrame keeps a thumbnail of a frame, unless it comes too soon after the last.
+func (r *record) addFrame(f *scene.Frame) {
+	if len(r.frames) == 0 || f.Taken-r.frames[len(r.frames)-1].taken >= time.Second/mostFrames {
+		r.frames = append(r.frames, shrink(f))
+	}
+}
+
+// aimAt returns where the head is to point at a time into the run.
+func aimAt(elapsed time.Duration) scene.Pose {
+	axis := int(elapsed / axisTakes)
+	sinceFirstMove := elapsed%axisTakes - settle
+	var aim [2]scene.Degrees
+	if sinceFirstMove >= 0 && axis < len(aim) {
+		aim[axis] = effectors.CalibrationSwing * swing[sinceFirstMove/eachMove]
+	}
+	return scene.Pose{Pan: aim[0], Tilt: aim[1]}
 }

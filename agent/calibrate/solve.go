@@ -12,102 +12,151 @@ import (
 )
 
 const (
-	leastDetail = 0.8  // of a thumbnail, under which it shows only noise and shading
-	leastShift  = 0.01 // of the frame, for a servo that moves at all
-	mostAskew   = 0.5  // shift across a servo's line, over that along it
-	// mostUnexplained is the share of the shifts that may be left over. A good run leaves a tenth of that, and a servo that meets a stop more.
+	// leastDetail is the detail, out of 255, under which a thumbnail shows only noise and shading.
+	leastDetail = 0.8
+	// leastShift is the fraction of the frame by which a servo that moves at all shifts the picture.
+	leastShift = 0.01
+	// mostAskew is the most shift across a servo's line, as a share of the shift along it.
+	mostAskew = 0.5
+	// mostUnexplained is the share of the shifts that may be left over.
+	// A good run leaves a tenth of that, and a servo that meets a stop more.
 	mostUnexplained = 0.015
-	leastFrames     = 20
+	// leastFrames is the fewest frames from which an axis is measured.
+	leastFrames = 20
 )
 
 var axisNames = [...]string{"pan", "tilt"}
 
 // Solve returns what a finished run has measured, or why it has measured nothing. It takes too long for a frame to wait.
 func (r *Run) Solve() (c gaze.Calibration, err error) {
-	if r.broken {
+	if r.interrupted {
 		return c, errors.New("the camera's frames paused: try again")
 	}
-	var traces []trace
-	var moves []int // the picture's axis for each trace
-	var wrong effectors.Wiring
-	for axis, record := range r.records {
-		if !slices.ContainsFunc(record.orders, func(o sample) bool { return o.value != 0 }) {
-			continue // it has no travel
-		}
-		t, along, err := record.trace(axisNames[axis])
-		if err != nil {
-			return c, err
-		}
-		traces, moves, wrong.Swapped = append(traces, t), append(moves, along), along != axis
+	traces, swapped, err := r.traces()
+	if err != nil {
+		return c, err
 	}
-	switch {
-	case len(traces) == 0:
-		return c, errors.New("neither servo has any travel: check min and max under [head.pan] and [head.tilt]")
-	case len(moves) == 2 && moves[0] == moves[1]:
-		return c, errors.New("both servos moved the picture the same way: check that the head is assembled as its maker shows")
-	case r.wiring.Then(wrong).Swapped && !r.maySwap:
+	miswiring := effectors.Wiring{Swapped: swapped}
+	if r.wiring.Then(miswiring).Swapped && !r.maySwap {
 		return c, errors.New("pan and tilt are swapped: swap their plugs, and check that the camera is not on its side")
 	}
+
 	c = gaze.Guess
 	var fits []fit
 	c.Latency, c.Lag, fits = fitAll(traces)
-	var spans [2]float64 // of the frame, at a focal length of 1
+	var spans [2]float64
 	for i, f := range fits {
-		if !(f.unexplained <= mostUnexplained) {
-			return c, fmt.Errorf("the picture did not keep time with the head: stand the robot firmly, face it to a still scene, and check the servos' power and that nothing stops them; a camera more than %v s behind cannot be followed with", gaze.LongestLatency)
+		explained := f.unexplained <= mostUnexplained // A value that is not a number fails this test too.
+		if !explained {
+			return c, fmt.Errorf("the picture did not keep time with the head: stand the robot firmly, face it to a still scene, "+
+				"and check the servos' power and that nothing stops them; a camera more than %v s behind cannot be followed with",
+				gaze.LongestLatency)
 		}
-		wrong.Reversed[moves[i]], c.Slack[moves[i]] = f.gain < 0, scene.Degrees(scene.Round(float64(f.slack)))
-		spans[moves[i]] = span(math.Abs(f.gain))
+		axis := traces[i].pictureAxis
+		miswiring.Reversed[axis] = f.gain < 0
+		c.Slack[axis] = scene.Degrees(scene.Round(float64(f.slack)))
+		spans[axis] = span(math.Abs(f.gain))
 	}
-	if spans[0] == 0 {
-		spans[0] = spans[1] * r.aspect
-	} else if spans[1] != 0 {
-		c.Stretch = scene.Round(spans[1] * r.aspect / spans[0])
-	}
-	c.Wiring, c.Across = r.wiring.Then(wrong), scene.Degrees(scene.Round(float64(2*scene.FromRadians(math.Atan(spans[0]/2)))))
+	setLens(&c, spans[0], spans[1], r.aspect)
+	c.Wiring = r.wiring.Then(miswiring)
 	c.Measured = true
-	c.Latency, c.Lag = scene.Round(c.Latency), scene.Round(c.Lag)
+	c.Latency = scene.Round(c.Latency)
+	c.Lag = scene.Round(c.Lag)
 	if err := c.Check(); err != nil {
 		return c, fmt.Errorf("the result was not used, since %w: check that the camera is fixed to the head", err)
 	}
 	return c, nil
 }
 
+// traces returns a trace for each servo that has any travel, and whether each moved the picture as the other should.
+func (r *Run) traces() (traces []trace, swapped bool, err error) {
+	for axis, record := range r.records {
+		hasTravel := slices.ContainsFunc(record.orders, func(order sample) bool { return order.value != 0 })
+		if !hasTravel {
+			continue
+		}
+		t, err := record.trace(axisNames[axis])
+		if err != nil {
+			return nil, false, err
+		}
+		traces = append(traces, t)
+		swapped = t.pictureAxis != axis
+	}
+	switch {
+	case len(traces) == 0:
+		err = errors.New("neither servo has any travel: check min and max under [head.pan] and [head.tilt]")
+	case len(traces) == 2 && traces[0].pictureAxis == traces[1].pictureAxis:
+		err = errors.New("both servos moved the picture the same way: check that the head is assembled as its maker shows")
+	}
+	return traces, swapped, err
+}
+
+// setLens sets Across and Stretch from the frame's width and height at a focal length of 1.
+// If either is 0, because it was not measured, Stretch is left as it is.
+func setLens(c *gaze.Calibration, width, height, aspect float64) {
+	if width == 0 {
+		width = height * aspect
+	} else if height != 0 {
+		c.Stretch = scene.Round(height * aspect / width)
+	}
+	across := 2 * scene.FromRadians(math.Atan(width/2))
+	c.Across = scene.Degrees(scene.Round(float64(across)))
+}
+
 // span returns the size of the frame at a focal length of 1, from its mean shift for a degree.
 // The rim of a flat picture moves more than the middle, by the square of its distance.
 func span(gain float64) float64 {
-	const rim = 0.033 // mean square distance from the middle under the correlator's window, in frames
+	// This is the mean square distance from the middle under the correlator's window, in frames.
+	const meanSquareDistance = 0.033
 	size := scene.Degrees(1).Radians() / gain
-	return size * (1 + rim*size*size)
+	return size * (1 + meanSquareDistance*size*size)
 }
 
-// trace returns the picture's shifts while a servo moved, and whether they were across (0) or down (1).
-// A shift counts as positive if it is that of a turn to the right or up.
-func (r record) trace(name string) (t trace, along int, err error) {
+// trace returns the picture's shifts while the named servo moved, on the axis that it moved along.
+func (r *record) trace(name string) (trace, error) {
 	if len(r.frames) < leastFrames {
-		return t, 0, errors.New("the camera gave too few frames: it takes five a second at least")
+		return trace{}, errors.New("the camera gave too few frames: it takes five a second at least")
 	}
 	if r.frames[0].detail() < leastDetail {
-		return t, 0, errors.New("the scene is blank: take off the lens cap, light the room, and face the camera to something with detail")
+		return trace{}, errors.New("the scene is blank: " +
+			"take off the lens cap, light the room, and face the camera to something with detail")
 	}
-	var shifts [2][]sample
-	var sizes [2][]float64
-	c := newCorrelator(&r.frames[0])
-	for i := range r.frames {
-		p := c.shift(&r.frames[i])
-		for axis, v := range [...]float64{-p.X, p.Y} {
-			shifts[axis], sizes[axis] = append(shifts[axis], sample{r.frames[i].taken, v}), append(sizes[axis], math.Abs(v))
-		}
-	}
-	usual := func(axis int) float64 { return slices.Sorted(slices.Values(sizes[axis]))[len(r.frames)*3/4] }
-	if usual(1) > usual(0) {
+	shifts := r.shifts()
+	sizes := [2]float64{usualSize(shifts[0]), usualSize(shifts[1])}
+	along := 0
+	if sizes[1] > sizes[0] {
 		along = 1
 	}
-	switch {
-	case usual(along) < leastShift:
-		err = fmt.Errorf("the %s servo did not move the picture: check its plug, its channel and the servos' power, and that the camera is on the head", name)
-	case usual(1-along) > mostAskew*usual(along):
-		err = fmt.Errorf("the picture moved on a slant while %s was tried: face the camera to a still scene with detail, and mount it level", name)
+	if sizes[along] < leastShift {
+		return trace{}, fmt.Errorf("the %s servo did not move the picture: "+
+			"check its plug, its channel and the servos' power, and that the camera is on the head", name)
 	}
-	return trace{r.orders, shifts[along]}, along, err
+	if sizes[1-along] > mostAskew*sizes[along] {
+		return trace{}, fmt.Errorf("the picture moved on a slant while %s was tried: "+
+			"face the camera to a still scene with detail, and mount it level", name)
+	}
+	return trace{orders: r.orders, shifts: shifts[along], pictureAxis: along}, nil
+}
+
+// shifts returns each frame's shift from the first, across and down.
+// A shift counts as positive if it is that of a turn to the right or up.
+func (r *record) shifts() (byAxis [2][]sample) {
+	correlator := newCorrelator(&r.frames[0])
+	for i := range r.frames {
+		frame := &r.frames[i]
+		shift := correlator.shift(frame)
+		byAxis[0] = append(byAxis[0], sample{at: frame.taken, value: -shift.X})
+		byAxis[1] = append(byAxis[1], sample{at: frame.taken, value: shift.Y})
+	}
+	return byAxis
+}
+
+// usualSize returns the upper quartile of the sizes of some shifts.
+func usualSize(shifts []sample) float64 {
+	sizes := make([]float64, len(shifts))
+	for i, shift := range shifts {
+		sizes[i] = math.Abs(shift.value)
+	}
+	slices.Sort(sizes)
+	return sizes[len(sizes)*3/4]
 }
