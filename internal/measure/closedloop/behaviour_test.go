@@ -123,7 +123,7 @@ func TestItPansOverARecordedVideo(t *testing.T) {
 	}
 	require.NoError(t, recording.Close())
 
-	cinema, err := sim.NewCinema(t.Context(), sensors.NewSource(file))
+	cinema, err := sim.NewVideoScreen(t.Context(), sensors.NewSource(file))
 	require.NoError(t, err)
 	defer cinema.Close()
 	l, fish := newLoop(t, &cinema.Room, half), room.Thing("fish")

@@ -32,7 +32,7 @@ func BenchmarkFootage(b *testing.B) {
 	for _, who := range []string{"wwn", "PID"} {
 		var medians, near float64
 		for _, video := range videos {
-			cinema, err := sim.NewCinema(b.Context(), sensors.NewSource(video))
+			cinema, err := sim.NewVideoScreen(b.Context(), sensors.NewSource(video))
 			require.NoError(b, err)
 			l := newLoop(b, &cinema.Room, full)
 			l.gaze.Calibrate(c)
@@ -49,7 +49,7 @@ func BenchmarkFootage(b *testing.B) {
 }
 
 // watch returns how far the head is from a film's thing, in each frame that has it after the lessons.
-func (l *loop) watch(cinema *sim.Cinema, truth string, pid bool) (offs []float64) {
+func (l *loop) watch(cinema *sim.VideoScreen, truth string, pid bool) (offs []float64) {
 	file, err := os.Open(truth)
 	require.NoError(l, err)
 	defer file.Close()

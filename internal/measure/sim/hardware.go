@@ -16,7 +16,7 @@ const usualExposure = 20 * time.Millisecond
 // Hardware is what a rig is made of. The robot is not told any of it.
 type Hardware struct {
 	Width, Height int
-	Rate          int // frames a second
+	Rate          int // Rate is in frames a second.
 	FieldOfView   scene.Degrees
 	// Latency is from the middle of an exposure to the frame's arrival, give or take Jitter.
 	Latency, Jitter time.Duration
@@ -24,8 +24,8 @@ type Hardware struct {
 	Exposure time.Duration
 	sensors.Mounting
 
-	Swapped bool    // the pan servo is on channel 1, and the tilt servo on 0
-	Dead    [2]bool // pan, tilt
+	Swapped bool    // Swapped puts the pan servo on channel 1, and the tilt servo on 0.
+	Dead    [2]bool // Dead says whether the pan servo and the tilt servo ignore every command.
 	// Droop is how far the tilt has sagged before it is first powered.
 	Droop scene.Degrees
 }
@@ -46,9 +46,10 @@ func (h Hardware) TimeOf(frame int64) time.Duration {
 // TimeOf returns when the usual hardware exposes a frame.
 func TimeOf(frame int64) time.Duration { return Hardware{Rate: Rate}.TimeOf(frame) }
 
-// shot returns an instant's view through the lens.
-func (h Hardware) shot(pose scene.Pose, at time.Duration) shot {
-	return shot{scene.NewLens(h.FieldOfView, float64(h.Width)/float64(h.Height)), h.Width, h.Height, pose, at}
+// view returns an instant's view through the lens.
+func (h Hardware) view(pose scene.Pose, at time.Duration) view {
+	aspect := float64(h.Width) / float64(h.Height)
+	return view{lens: scene.NewLens(h.FieldOfView, aspect), width: h.Width, height: h.Height, pose: pose, at: at}
 }
 
 // mounted returns where a box of the upright view is in the camera's picture.

@@ -25,28 +25,30 @@ const (
 // [effectors.Servos], and is safe for concurrent use as those two.
 type Rig struct {
 	Hardware
-	room   *Room
-	pace   Pace
-	sensor *sensor
-	beat   sensors.Metronome
-	dice   *rand.Rand
+	room      *Room
+	pace      Pace
+	sensor    *sensor
+	metronome sensors.Metronome
+	rng       *rand.Rand
 
-	mu      sync.Mutex
-	began   time.Time
-	arrived atomic.Int64 // when the newest frame did; Now reads it without the lock
-	mount   mount
-	next    int64
-	shots   [10 * Rate]shot // a ring
+	mu    sync.Mutex
+	began time.Time
+	// arrived is the time at which the newest frame arrived. It is atomic because Now reads it without the lock.
+	arrived   atomic.Int64
+	mount     mount
+	nextFrame int64
+	// recentViews is a ring buffer of the latest frames' views, indexed by frame number.
+	recentViews [10 * Rate]view
 }
 
 // NewRig returns a rig whose servos are not powered yet.
 func NewRig(room *Room, h Hardware, pace Pace) *Rig {
-	r := &Rig{Hardware: h, room: room, pace: pace, sensor: newSensor(h), dice: rand.New(rand.NewPCG(2, 2)), began: time.Now()}
-	r.mount.servos[1].motor = -h.Droop
+	r := &Rig{Hardware: h, room: room, pace: pace, sensor: newSensor(h), rng: rand.New(rand.NewPCG(2, 2)), began: time.Now()}
+	r.mount.servos[tiltServo].motor = -h.Droop
 	return r
 }
 
-// Now returns the room's time. Unpaced, that stands at the newest frame's arrival.
+// Now returns the room's time. On an unpaced rig, time stands at the newest frame's arrival.
 func (r *Rig) Now() time.Duration {
 	if r.pace == RealTime {
 		return time.Since(r.began)
@@ -66,7 +68,7 @@ func (r *Rig) Read(ctx context.Context, f *scene.Frame) error {
 		return err
 	}
 	r.sensor.expose(f, r.room, from, to)
-	r.Right(f) // which turns an upright frame as the mounting does
+	r.Right(f) // The flip that rights a mounted camera's frame also turns an upright frame as the mounting does.
 	if r.pace == Unpaced {
 		return ctx.Err()
 	}
@@ -77,50 +79,65 @@ func (r *Rig) Read(ctx context.Context, f *scene.Frame) error {
 func (r *Rig) Skip(f *scene.Frame) { r.advance(f) }
 
 // advance numbers and times the next frame, and returns the views at the ends of its exposure.
-func (r *Rig) advance(f *scene.Frame) (from, to shot) {
+func (r *Rig) advance(f *scene.Frame) (from, to view) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.pace == RealTime { // a camera does not wait for a slow reader
-		r.next = max(r.next, int64((r.Now()-r.Latency)*time.Duration(r.Rate)/time.Second))
+	if r.pace == RealTime {
+		// A camera does not wait for a slow reader, so the frames that were missed are skipped.
+		newest := int64((r.Now() - r.Latency) * time.Duration(r.Rate) / time.Second)
+		r.nextFrame = max(r.nextFrame, newest)
 	}
-	at := r.TimeOf(r.next)
-	view := func(at time.Duration) shot { return r.shot(r.mount.advance(at), at) }
+	middle := r.TimeOf(r.nextFrame)
 	exposure := min(r.Exposure, r.TimeOf(1))
-	from = view(at - exposure/2)
-	r.shots[r.next%int64(len(r.shots))] = view(at)
-	to = view(at + exposure/2)
-	r.arrived.Store(int64(max(at+r.Latency+time.Duration((2*r.dice.Float64()-1)*float64(r.Jitter)), r.arrival()+time.Millisecond)))
-	f.Number, f.Taken = r.next, r.beat.Even(r.arrival())
-	r.next++
+	from = r.advanceTo(middle - exposure/2)
+	r.recentViews[r.nextFrame%int64(len(r.recentViews))] = r.advanceTo(middle)
+	to = r.advanceTo(middle + exposure/2)
+
+	jitter := time.Duration((2*r.rng.Float64() - 1) * float64(r.Jitter))
+	earliest := r.arrival() + time.Millisecond // Frames arrive in order, whatever the jitter.
+	r.arrived.Store(int64(max(middle+r.Latency+jitter, earliest)))
+	f.Number = r.nextFrame
+	f.Taken = r.metronome.Even(r.arrival())
+	r.nextFrame++
 	return from, to
 }
+
+// advanceTo runs the servos up to a time, and returns the view then.
+func (r *Rig) advanceTo(at time.Duration) view { return r.view(r.mount.advance(at), at) }
 
 // Close implements [sensors.Feed].
 func (r *Rig) Close() error { return nil }
 
 // Pulse implements [effectors.Servos], on channels 0 and 1.
 func (r *Rig) Pulse(channel int, length effectors.Microseconds) error {
-	r.tell(channel, order{to: angleOf(length), powered: true})
+	r.send(channel, servoCommand{target: angleOf(length), powered: true})
 	return nil
 }
 
 // Release implements [effectors.Servos].
 func (r *Rig) Release(channels ...int) error {
 	for _, channel := range channels {
-		r.tell(channel, order{})
+		r.send(channel, servoCommand{})
 	}
 	return nil
 }
 
-func (r *Rig) tell(channel int, o order) {
+// send queues a command for the servo on a channel, if there is one that works.
+func (r *Rig) send(channel int, command servoCommand) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	index := channel
 	if r.Swapped {
-		channel = 1 - channel
+		index = 1 - channel
 	}
-	if o.at = r.Now(); channel >= 0 && channel < len(r.Dead) && !r.Dead[channel] {
-		s := &r.mount.servos[channel]
-		s.orders, s.sags = append(s.orders, o), sagSpeed*scene.Degrees(channel)
+	if index < 0 || index >= len(r.Dead) || r.Dead[index] {
+		return
+	}
+	command.at = r.Now()
+	servo := &r.mount.servos[index]
+	servo.pending = append(servo.pending, command)
+	if index == tiltServo {
+		servo.sagSpeed = tiltSagSpeed
 	}
 }
 
@@ -128,17 +145,17 @@ func (r *Rig) tell(channel int, o order) {
 func (r *Rig) Truth(thing *Thing, frame int64) (box scene.Box, pose scene.Pose, known bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if frame < 0 || frame >= r.next {
+	if frame < 0 || frame >= r.nextFrame {
 		return box, pose, false
 	}
-	s := r.shots[frame%int64(len(r.shots))]
-	if s.at != r.TimeOf(frame) || s.width == 0 {
-		return box, pose, false
+	then := r.recentViews[frame%int64(len(r.recentViews))]
+	if then.at != r.TimeOf(frame) || then.width == 0 {
+		return box, pose, false // The frame was skipped, or a later one has taken its place.
 	}
-	return r.mounted(s.box(thing)), s.pose, true
+	return r.mounted(then.box(thing)), then.pose, true
 }
 
 // Seen returns where a thing is in a frame of the usual hardware, whose head has the given pose.
 func (t *Thing) Seen(frame int64, pose scene.Pose, width, height int) scene.Box {
-	return Usual(width, height).shot(pose, TimeOf(frame)).box(t)
+	return Usual(width, height).view(pose, TimeOf(frame)).box(t)
 }

@@ -13,28 +13,28 @@ import (
 
 // Room is a painted wall all round the head, and the things that move in front of it.
 type Room struct {
-	Things []*Thing // later ones are nearer
+	Things []*Thing // Later things are drawn in front of earlier ones.
 	wall   wall
 }
 
 // Thing is a flat picture that moves about the room.
 type Thing struct {
 	Label string
-	// Path says where it is at any time.
+	// Path says where the thing is at any time.
 	Path    func(time.Duration) Placing
 	picture *image.RGBA
-	outline []scene.Point // in the picture, from -0.5 to 0.5
+	outline []scene.Point // The outline's coordinates run from -0.5 to 0.5 across the picture.
 }
 
 // Placing is where a thing is, and how it looks from the head.
 type Placing struct {
 	Bearing scene.Pose
-	Size    scene.Degrees // of its picture; 0 takes it out of the room
+	Size    scene.Degrees // Size is the angle across the thing's picture. A size of 0 takes it out of the room.
 	Roll    scene.Degrees
 	// Nearness is the camera's distance from the head's axes, over the thing's. A near thing
 	// moves in the picture by more than the head turns.
 	Nearness float64
-	Held     bool // it turns with the head, and Bearing is from where that points
+	Held     bool // A held thing turns with the head, and its Bearing is from where the head points.
 }
 
 // UsualSeed is the seed of the room that the program simulates.
@@ -52,24 +52,39 @@ func (r *Room) Blank() {
 
 // NewRoom returns the room that a seed stands for.
 func NewRoom(seed uint64) *Room {
-	dice := rand.New(rand.NewPCG(seed, 0))
-	room := &Room{wall: paintWall(dice)}
+	rng := rand.New(rand.NewPCG(seed, 0))
+	room := &Room{wall: paintWall(rng)}
 	for _, kind := range thingKinds {
-		picture := paintThing(kind.paint, dice)
-		room.Things = append(room.Things, &Thing{kind.label, wander(kind.home, kind.reach, dice), picture, outlineOf(picture)})
+		picture := paintThing(kind.paint, rng)
+		room.Things = append(room.Things, &Thing{
+			Label:   kind.label,
+			Path:    wander(kind.home, kind.panRange, rng),
+			picture: picture,
+			outline: outlineOf(picture),
+		})
 	}
 	return room
 }
 
 // wander returns a smooth path round a home, which never quite repeats.
-func wander(home scene.Pose, reach scene.Degrees, dice *rand.Rand) func(time.Duration) Placing {
-	wave := func(seconds float64) func(time.Duration) scene.Degrees {
-		rate, phase := 2*math.Pi/(seconds*(0.85+0.3*dice.Float64())), 2*math.Pi*dice.Float64()
-		return func(t time.Duration) scene.Degrees { return scene.Degrees(math.Sin(rate*t.Seconds() + phase)) }
-	}
-	pan, tilt, size, roll := wave(9), wave(6.5), wave(11), wave(5)
+func wander(home scene.Pose, panRange scene.Degrees, rng *rand.Rand) func(time.Duration) Placing {
+	pan := randomSine(rng, 9)
+	tilt := randomSine(rng, 6.5)
+	size := randomSine(rng, 11)
+	roll := randomSine(rng, 5)
 	return func(t time.Duration) Placing {
-		return Placing{Bearing: home.Plus(1, scene.Pose{Pan: reach * pan(t), Tilt: 2.5 * tilt(t)}), Size: 10 + 1.2*size(t), Roll: 8 * roll(t)}
+		offset := scene.Pose{Pan: panRange * pan(t), Tilt: 2.5 * tilt(t)}
+		return Placing{Bearing: home.Plus(1, offset), Size: 10 + 1.2*size(t), Roll: 8 * roll(t)}
+	}
+}
+
+// randomSine returns a sine wave of one degree, with a random phase and a period within 15% of the given seconds.
+func randomSine(rng *rand.Rand, seconds float64) func(time.Duration) scene.Degrees {
+	period := seconds * (0.85 + 0.3*rng.Float64())
+	radiansPerSecond := 2 * math.Pi / period
+	phase := 2 * math.Pi * rng.Float64()
+	return func(t time.Duration) scene.Degrees {
+		return scene.Degrees(math.Sin(radiansPerSecond*t.Seconds() + phase))
 	}
 }
 
@@ -77,10 +92,11 @@ func wander(home scene.Pose, reach scene.Degrees, dice *rand.Rand) func(time.Dur
 func outlineOf(picture *image.RGBA) (outline []scene.Point) {
 	side := picture.Rect.Dx()
 	opaque := func(x, y int) bool { return x >= 0 && x < side && picture.RGBAAt(x, y).A > 127 }
+	fromCentre := func(pixel int) float64 { return (float64(pixel)+0.5)/float64(side) - 0.5 }
 	for y := range side {
 		for x := range side {
 			if opaque(x, y) && (!opaque(x-1, y) || !opaque(x+1, y)) {
-				outline = append(outline, scene.Point{X: (float64(x)+0.5)/float64(side) - 0.5, Y: (float64(y)+0.5)/float64(side) - 0.5})
+				outline = append(outline, scene.Point{X: fromCentre(x), Y: fromCentre(y)})
 			}
 		}
 	}

@@ -9,76 +9,116 @@ import (
 	"wwn/scene"
 )
 
+// mostNoise is the most grey levels that noise adds to or takes from a pixel.
+const mostNoise = 3
+
+// Motion blur is the mean of views sampled over the exposure. More samples are smoother, and slower to draw.
 const (
-	grain = 3 // the most that noise adds to or takes from a pixel
-	// An exposure is the mean of instants that are this many pixels of movement apart, up to mostInstants.
-	instantsApart = 2.5
-	mostInstants  = 8
+	pixelsPerSample = 2.5 // A sample is added for each of this many pixels of movement.
+	mostSamples     = 8
 )
 
 // sensor turns the light of an exposure into a frame.
 type sensor struct {
-	noise   []int8
-	instant scene.Frame
-	sums    []uint16
+	noise    []int8      // The noise is two frames long, and each frame uses a different stretch of it.
+	sample   scene.Frame // Each sample but the middle one is drawn here.
+	lumaSums []uint16    // Each pixel's luma is summed here over the samples.
 }
 
 func newSensor(h Hardware) *sensor {
-	s, dice := &sensor{noise: make([]int8, 2*h.Width*h.Height)}, rand.New(rand.NewPCG(1, 1))
-	for i := range s.noise {
-		s.noise[i] = int8(dice.IntN(grain+1) - dice.IntN(grain+1))
+	rng := rand.New(rand.NewPCG(1, 1))
+	noise := make([]int8, 2*h.Width*h.Height)
+	for i := range noise {
+		noise[i] = int8(rng.IntN(mostNoise+1) - rng.IntN(mostNoise+1))
 	}
-	return s
+	return &sensor{noise: noise}
 }
 
 // expose fills f with the room as it moves from one view to another.
-func (s *sensor) expose(f *scene.Frame, room *Room, from, to shot) {
-	n := min(1+int(from.movement(to, room)/instantsApart), mostInstants)
-	instant := func(i int) shot {
-		v, share := from, (float64(i)+0.5)/float64(n)
-		v.pose, v.at = from.pose.Plus(share, to.pose.Minus(from.pose)), from.at+time.Duration(share*float64(to.at-from.at))
-		return v
-	}
-	instant(n/2).render(f, room) // colour is too coarse for its blur to matter
-	s.sums = slices.Grow(s.sums[:0], len(f.Y))[:len(f.Y)]
-	clear(s.sums)
-	for i := range n {
-		seen := f
-		if i != n/2 {
-			seen = &s.instant
-			instant(i).renderLuma(seen, room)
+func (s *sensor) expose(f *scene.Frame, room *Room, from, to view) {
+	samples := min(1+int(from.movement(to, room)/pixelsPerSample), mostSamples)
+	s.sumSamples(f, room, from, to, samples)
+	gain := exposureGain(from.at)
+	s.writeLuma(f, gain/float64(samples))
+	scaleChroma(f, gain)
+}
+
+// sumSamples adds up the luma of views spread over the exposure. It leaves the middle view in f,
+// whose colour serves for all of them because colour is too coarse for its blur to matter.
+func (s *sensor) sumSamples(f *scene.Frame, room *Room, from, to view, samples int) {
+	sampleView := func(i int) view { return from.towards(to, (float64(i)+0.5)/float64(samples)) }
+	middle := samples / 2
+	sampleView(middle).render(f, room)
+	s.lumaSums = slices.Grow(s.lumaSums[:0], len(f.Y))[:len(f.Y)]
+	clear(s.lumaSums)
+	for i := range samples {
+		drawn := f
+		if i != middle {
+			drawn = &s.sample
+			sampleView(i).renderLuma(drawn, room)
 		}
-		for j, v := range seen.Y[:len(s.sums)] {
-			s.sums[j] += uint16(v)
-		}
-	}
-	gain := brightness(from.at)
-	each, noise := int(gain/float64(n)*one), s.noise[f.Number*7919%int64(len(f.Y)):][:len(f.Y)]
-	for i, sum := range s.sums {
-		f.Y[i] = byte(min(max(int(sum)*each>>16+int(noise[i]), 0), 255))
-	}
-	each = int(gain * one)
-	for _, plane := range [...][]byte{f.Cb, f.Cr} {
-		for i, v := range plane {
-			plane[i] = byte(min(max((int(v)-128)*each>>16+128, 0), 255))
+		for pixel, luma := range drawn.Y[:len(s.lumaSums)] {
+			s.lumaSums[pixel] += uint16(luma)
 		}
 	}
 }
 
-// brightness is the gain of an automatic exposure that hunts, and now and then jumps.
-func brightness(at time.Duration) float64 {
-	const hunt, jump, jumpEvery = 0.1, -0.2, 7 * time.Second
-	return 1 + hunt*math.Sin(at.Seconds()/1.3) + jump*float64(at/jumpEvery%2)
+// writeLuma sets the frame's luma to the scaled sums, plus noise.
+func (s *sensor) writeLuma(f *scene.Frame, scale float64) {
+	const noiseStride = 7919 // Each frame's noise starts this many pixels on from the last frame's.
+	start := f.Number * noiseStride % int64(len(f.Y))
+	noise := s.noise[start:][:len(f.Y)]
+	fixedScale := int(scale * fixedOne)
+	for i, sum := range s.lumaSums {
+		luma := (int(sum) * fixedScale) >> 16
+		f.Y[i] = clampToByte(luma + int(noise[i]))
+	}
+}
+
+// scaleChroma multiplies each colour sample's distance from grey by a gain.
+func scaleChroma(f *scene.Frame, gain float64) {
+	const grey = 128
+	fixedGain := int(gain * fixedOne)
+	for _, plane := range [...][]byte{f.Cb, f.Cr} {
+		for i, chroma := range plane {
+			fromGrey := ((int(chroma) - grey) * fixedGain) >> 16
+			plane[i] = clampToByte(grey + fromGrey)
+		}
+	}
+}
+
+func clampToByte(value int) byte { return byte(min(max(value, 0), 255)) }
+
+// exposureGain is the gain of an automatic exposure that hunts, and now and then jumps.
+func exposureGain(at time.Duration) float64 {
+	const (
+		hunt             = 0.1  // The gain swings smoothly by this much each way.
+		secondsPerRadian = 1.3  // One whole swing takes about eight seconds.
+		jump             = -0.2 // The gain changes by this much in every other period of jumpEvery.
+		jumpEvery        = 7 * time.Second
+	)
+	swing := math.Sin(at.Seconds() / secondsPerRadian)
+	jumped := float64(at / jumpEvery % 2)
+	return 1 + hunt*swing + jump*jumped
+}
+
+// towards returns the view that is a share of the way, in pose and in time, from this one to another.
+func (v view) towards(to view, share float64) view {
+	v.pose = v.pose.Plus(share, to.pose.Minus(v.pose))
+	v.at += time.Duration(share * float64(to.at-v.at))
+	return v
 }
 
 // movement returns the most pixels that the wall or a thing in view moves between two views.
-func (s shot) movement(to shot, room *Room) float64 {
-	centre := to.lens.Project(to.pose, s.pose)
-	most := math.Hypot((centre.X-0.5)*float64(s.width), (centre.Y-0.5)*float64(s.height))
+func (v view) movement(to view, room *Room) float64 {
+	centre := to.lens.Project(to.pose, v.pose)
+	most := math.Hypot((centre.X-0.5)*float64(v.width), (centre.Y-0.5)*float64(v.height))
 	for _, thing := range room.Things {
-		// What moves further than its own size has been put somewhere else, and leaves no streak.
-		if a, b := s.place(thing), to.place(thing); math.Hypot(a.x-b.x, a.y-b.y) < min(a.side, b.side)/2 {
-			most = max(most, math.Hypot(a.x-b.x, a.y-b.y))
+		before, after := v.project(thing), to.project(thing)
+		distance := math.Hypot(before.x-after.x, before.y-after.y)
+		// A thing that moves by half its size or more has been put somewhere else, and leaves no streak.
+		if distance < min(before.side, after.side)/2 {
+			most = max(most, distance)
 		}
 	}
 	return most

@@ -8,69 +8,90 @@ import (
 	"wwn/scene"
 )
 
-// A hobby servo on a PCA9685.
+// These constants describe a hobby servo on a PCA9685.
 const (
-	servoSpeed    scene.Degrees = 400 // a second
-	servoStep     scene.Degrees = 0.44
-	servoDeadBand scene.Degrees = 0.5 // width of the errors that the motor ignores
-	servoBacklash scene.Degrees = 0.5 // width of the play between motor and head
+	servoSpeed    scene.Degrees = 400  // The motor turns at most this far in a second.
+	servoStep     scene.Degrees = 0.44 // The board can ask only for multiples of this angle.
+	servoDeadBand scene.Degrees = 0.5  // The motor ignores errors within a band of this width.
+	servoBacklash scene.Degrees = 0.5  // The play between the motor and the head has this width.
 
-	servoLag   = 40 * time.Millisecond
-	servoPulse = 20 * time.Millisecond // it hears of an order only with the next
-	servoTick  = time.Millisecond
+	servoLag         = 40 * time.Millisecond // The motor closes on its target with this time constant.
+	servoPulsePeriod = 20 * time.Millisecond // A command takes effect only with the next pulse.
 
 	servoMiddle    effectors.Microseconds = 1500
 	servoPerDegree effectors.Microseconds = 2000.0 / 180
-
-	// An unpowered tilt sinks under the camera's weight.
-	sagSpeed scene.Degrees = 30 // a second
-	sagTo    scene.Degrees = -25
 )
 
-// servo chases its latest order.
+// servoTick is the time step of the simulation. A shorter one is more exact and takes more work.
+const servoTick = time.Millisecond
+
+// An unpowered tilt servo sinks under the camera's weight.
+const (
+	tiltSagSpeed scene.Degrees = 30  // The tilt sinks this far in a second.
+	sagLimit     scene.Degrees = -25 // The tilt stops sinking at this angle.
+)
+
+// These constants index a mount's servos.
+const (
+	panServo  = 0
+	tiltServo = 1
+)
+
+// servo turns towards the target of its latest command.
 type servo struct {
-	orders            []order // yet to be heard, oldest first
-	now               order
-	motor, head, sags scene.Degrees // sags is how fast, while it is limp
+	pending     []servoCommand // The pending commands are waiting for a pulse, oldest first.
+	current     servoCommand
+	motor, head scene.Degrees // The head's angle trails the motor's by the backlash.
+	sagSpeed    scene.Degrees // The servo sinks this far in a second while it is unpowered.
 }
 
-type order struct {
+// servoCommand tells a servo to turn to an angle, or to go limp.
+type servoCommand struct {
 	at      time.Duration
-	to      scene.Degrees
+	target  scene.Degrees
 	powered bool
 }
 
+// angleOf returns the angle that a pulse asks for, to the nearest step.
 func angleOf(pulse effectors.Microseconds) scene.Degrees {
-	return servoStep * scene.Degrees(math.Round(float64((pulse-servoMiddle)/servoPerDegree)/float64(servoStep)))
+	degrees := float64((pulse - servoMiddle) / servoPerDegree)
+	steps := math.Round(degrees / float64(servoStep))
+	return servoStep * scene.Degrees(steps)
 }
 
-func within(v, reach scene.Degrees) scene.Degrees { return min(max(v, -reach), reach) }
+// clampAngle keeps an angle between -limit and limit.
+func clampAngle(angle, limit scene.Degrees) scene.Degrees { return min(max(angle, -limit), limit) }
 
-// tick moves the servo on from the given time.
+// tick moves the servo on by one servoTick from the given time.
 func (s *servo) tick(at time.Duration) {
-	for at%servoPulse == 0 && len(s.orders) > 0 && s.orders[0].at <= at {
-		s.now, s.orders = s.orders[0], s.orders[1:]
+	isPulse := at%servoPulsePeriod == 0
+	for isPulse && len(s.pending) > 0 && s.pending[0].at <= at {
+		s.current = s.pending[0]
+		s.pending = s.pending[1:]
 	}
 	seconds := scene.Degrees(servoTick.Seconds())
-	if gap := s.now.to - s.motor; s.now.powered {
-		s.motor += seconds * within((gap-within(gap, servoDeadBand/2))/scene.Degrees(servoLag.Seconds()), servoSpeed)
-	} else if s.motor > sagTo {
-		s.motor -= seconds * s.sags
+	if s.current.powered {
+		gap := s.current.target - s.motor
+		beyondDeadBand := gap - clampAngle(gap, servoDeadBand/2)
+		speed := clampAngle(beyondDeadBand/scene.Degrees(servoLag.Seconds()), servoSpeed)
+		s.motor += seconds * speed
+	} else if s.motor > sagLimit {
+		s.motor -= seconds * s.sagSpeed
 	}
-	s.head = s.motor + within(s.head-s.motor, servoBacklash/2)
+	s.head = s.motor + clampAngle(s.head-s.motor, servoBacklash/2)
 }
 
 // mount is the pan and tilt servos.
 type mount struct {
 	servos [2]servo
-	at     time.Duration
+	at     time.Duration // The servos have been run up to this time.
 }
 
-// advance returns the pose at a time no earlier than the last asked for.
+// advance runs the servos up to a time, which is no earlier than the last asked for, and returns the pose then.
 func (m *mount) advance(to time.Duration) scene.Pose {
 	for ; m.at < to; m.at += servoTick {
-		m.servos[0].tick(m.at)
-		m.servos[1].tick(m.at)
+		m.servos[panServo].tick(m.at)
+		m.servos[tiltServo].tick(m.at)
 	}
-	return scene.Pose{Pan: m.servos[0].head, Tilt: m.servos[1].head}
+	return scene.Pose{Pan: m.servos[panServo].head, Tilt: m.servos[tiltServo].head}
 }

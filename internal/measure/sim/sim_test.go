@@ -15,7 +15,7 @@ import (
 
 func TestTruthIsWhereTheThingIsDrawn(t *testing.T) {
 	room := NewRoom(3)
-	s := Usual(640, 480).shot(scene.Pose{Pan: 3, Tilt: -2}, 2*time.Second)
+	s := Usual(640, 480).view(scene.Pose{Pan: 3, Tilt: -2}, 2*time.Second)
 	var bare, with scene.Frame
 	s.render(&bare, &Room{wall: room.wall})
 	for _, thing := range room.Things {

@@ -6,20 +6,22 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"git.sr.ht/~sbinet/gg"
 
 	"wwn/scene"
 )
 
-// thingPixels is the side of a thing's picture. Its painter works on a square of 100 units round the origin.
+// thingPixels is the side in pixels of a thing's picture. Its painter works on a square of 100 units round the origin.
 const thingPixels = 128
 
+// thingKinds are the things in a new room. Each wanders up to panRange to either side of its home.
 var thingKinds = []struct {
-	label string
-	home  scene.Pose
-	reach scene.Degrees
-	paint func(*gg.Context)
+	label    string
+	home     scene.Pose
+	panRange scene.Degrees
+	paint    func(*gg.Context)
 }{
 	{"ball", scene.Pose{Pan: 15, Tilt: -11}, 6, paintBall},
 	{"kite", scene.Pose{Pan: -14, Tilt: 12}, 6, paintKite},
@@ -28,7 +30,7 @@ var thingKinds = []struct {
 }
 
 // paintThing gives a painted shape a grain, and light from the top left.
-func paintThing(paint func(*gg.Context), dice *rand.Rand) *image.RGBA {
+func paintThing(paint func(*gg.Context), rng *rand.Rand) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, thingPixels, thingPixels))
 	pen := gg.NewContextForRGBA(picture)
 	pen.Translate(thingPixels/2, thingPixels/2)
@@ -36,7 +38,9 @@ func paintThing(paint func(*gg.Context), dice *rand.Rand) *image.RGBA {
 	paint(pen)
 	for i := 0; i < len(picture.Pix); i += 4 {
 		x, y := i/4%thingPixels, i/4/thingPixels
-		light := 1 - 0.22*float64(x+y)/(2*thingPixels) - 0.1*dice.Float64()
+		shade := 0.22 * float64(x+y) / (2 * thingPixels)
+		grain := 0.1 * rng.Float64()
+		light := 1 - shade - grain
 		for c := i; c < i+3; c++ {
 			picture.Pix[c] = byte(float64(picture.Pix[c]) * light)
 		}
@@ -44,6 +48,7 @@ func paintThing(paint func(*gg.Context), dice *rand.Rand) *image.RGBA {
 	return picture
 }
 
+// polygon fills the shape whose corners are given as x, y, x, y and so on.
 func polygon(pen *gg.Context, colour string, xy ...float64) {
 	for i := 0; i < len(xy); i += 2 {
 		pen.LineTo(xy[i], xy[i+1])
@@ -56,7 +61,7 @@ func oval(pen *gg.Context, colour string, x, y, rx, ry float64) {
 	fill(pen, colour)
 }
 
-func block(pen *gg.Context, colour string, x, y, w, h float64) {
+func rectangle(pen *gg.Context, colour string, x, y, w, h float64) {
 	pen.DrawRectangle(x, y, w, h)
 	fill(pen, colour)
 }
@@ -95,8 +100,8 @@ func paintKite(pen *gg.Context) {
 	polygon(pen, "#f783ac", 0, -48, -34, -14, 0, -14)
 	polygon(pen, "#f783ac", 0, 46, 34, -14, 0, -14)
 	polygon(pen, "#9c36b5", 0, 46, -34, -14, 0, -14)
-	block(pen, "#3b1545", -1.2, -46, 2.4, 90)
-	block(pen, "#3b1545", -32, -15.2, 64, 2.4)
+	rectangle(pen, "#3b1545", -1.2, -46, 2.4, 90)
+	rectangle(pen, "#3b1545", -32, -15.2, 64, 2.4)
 	oval(pen, "#fff3bf", 0, -14, 9, 9)
 	polygon(pen, "#fab005", -13, 34, 13, 48, 13, 34, -13, 48)
 }
@@ -118,42 +123,59 @@ func paintOwl(pen *gg.Context) {
 
 // NewBoard returns a thing with no name and no path yet: a board of random blots, to hold behind others.
 func NewBoard(seed uint64) *Thing {
-	dice := rand.New(rand.NewPCG(seed, 1))
-	return &Thing{picture: paintThing(func(pen *gg.Context) {
-		block(pen, decor[0], -50, -50, 100, 100)
+	rng := rand.New(rand.NewPCG(seed, 1))
+	colours := slices.Concat(decorColours, []string{"#d8d2c4", "#d8d2c4", "#b9d6e8"})
+	paint := func(pen *gg.Context) {
+		rectangle(pen, decorColours[0], -50, -50, 100, 100)
 		for range 900 {
-			oval(pen, anyOf(dice, append(decor, "#d8d2c4", "#d8d2c4", "#b9d6e8")...), 100*dice.Float64()-50, 100*dice.Float64()-50, 1+4*dice.Float64(), 1+4*dice.Float64())
+			colour := randomColour(rng, colours...)
+			x, y := uniform(rng, -50, 50), uniform(rng, -50, 50)
+			radiusX, radiusY := uniform(rng, 1, 5), uniform(rng, 1, 5)
+			oval(pen, colour, x, y, radiusX, radiusY)
 		}
-	}, dice)}
+	}
+	return &Thing{picture: paintThing(paint, rng)}
 }
+
+// uniform returns a random number from low up to high.
+func uniform(rng *rand.Rand, low, high float64) float64 { return low + (high-low)*rng.Float64() }
 
 // NewToy returns one of any number of made-up things, with no path yet: a few shapes in colours of its own.
 func NewToy(seed uint64) *Thing {
-	dice := rand.New(rand.NewPCG(seed, 2))
-	between := func(low, high float64) float64 { return low + (high-low)*dice.Float64() }
+	rng := rand.New(rand.NewPCG(seed, 2))
+	picture := paintThing(func(pen *gg.Context) { paintToy(pen, rng) }, rng)
+	return &Thing{Label: fmt.Sprint("toy ", seed), picture: picture, outline: outlineOf(picture)}
+}
+
+// paintToy paints an oval body, and marks it with ovals and triangles by turns.
+func paintToy(pen *gg.Context, rng *rand.Rand) {
 	var colours [3]string
 	for i := range colours {
-		colours[i] = fmt.Sprintf("#%06x", dice.IntN(1<<24))
+		colours[i] = fmt.Sprintf("#%06x", rng.IntN(1<<24))
 	}
-	picture := paintThing(func(pen *gg.Context) {
-		oval(pen, colours[0], 0, 0, between(28, 46), between(28, 46))
-		for i := range 9 {
-			x, y, colour := between(-28, 28), between(-28, 28), anyOf(dice, colours[1], colours[2], colours[1], colours[2], "#111111", "#ffffff")
-			if i%2 == 0 {
-				oval(pen, colour, x, y, between(4, 18), between(4, 18))
-			} else {
-				polygon(pen, colour, x+between(-20, 20), y+between(-20, 20), x+between(-20, 20), y+between(-20, 20), x+between(-20, 20), y+between(-20, 20))
-			}
+	oval(pen, colours[0], 0, 0, uniform(rng, 28, 46), uniform(rng, 28, 46))
+	for i := range 9 {
+		x, y := uniform(rng, -28, 28), uniform(rng, -28, 28)
+		colour := randomColour(rng, colours[1], colours[2], colours[1], colours[2], "#111111", "#ffffff")
+		if i%2 == 0 {
+			oval(pen, colour, x, y, uniform(rng, 4, 18), uniform(rng, 4, 18))
+			continue
 		}
-	}, dice)
-	return &Thing{Label: fmt.Sprint("toy ", seed), picture: picture, outline: outlineOf(picture)}
+		for range 3 {
+			pen.LineTo(x+uniform(rng, -20, 20), y+uniform(rng, -20, 20))
+		}
+		fill(pen, colour)
+	}
 }
 
 // Stock leaves the given things alone in the room, each wandering round a home of its own.
 func (r *Room) Stock(things ...*Thing) {
 	r.Things = things
 	for i, thing := range things {
+		// The first thing takes the last kind's home, which is in the middle of the room.
 		kind := thingKinds[(i+len(thingKinds)-1)%len(thingKinds)]
-		thing.Path = wander(kind.home, kind.reach, rand.New(rand.NewPCG(uint64(i), uint64(crc32.ChecksumIEEE([]byte(thing.Label))))))
+		labelHash := crc32.ChecksumIEEE([]byte(thing.Label))
+		rng := rand.New(rand.NewPCG(uint64(i), uint64(labelHash)))
+		thing.Path = wander(kind.home, kind.panRange, rng)
 	}
 }

@@ -12,13 +12,16 @@ import (
 
 // The wall is painted in degrees of pan and tilt.
 const (
-	wallPan    = 125 // to each side
-	wallTilt   = 60
-	wallPixels = 8 // in a degree
-	floorAt    = 22
+	wallPan  = 125 // The wall reaches this far to each side.
+	wallTilt = 60  // The wall reaches this far up and down.
+	floorAt  = 22  // The floor begins this far below the horizon.
 )
 
-var decor = []string{"#8c5a4a", "#5f7a8c", "#b59a5b", "#6b8062", "#7d6a86", "#c4b8a5", "#4d5560", "#a86f5c"}
+// pixelsPerDegree is the wall's resolution. More pixels are sharper, and slower to paint.
+const pixelsPerDegree = 8
+
+// decorColours are the muted colours of books and paintings.
+var decorColours = []string{"#8c5a4a", "#5f7a8c", "#b59a5b", "#6b8062", "#7d6a86", "#c4b8a5", "#4d5560", "#a86f5c"}
 
 // wall is what is behind the things.
 type wall interface {
@@ -37,25 +40,26 @@ func (p *panorama) update(time.Duration) error { return nil }
 func (p *panorama) picture() *scene.Frame { return &p.Frame }
 
 func (p *panorama) pixel(bearing scene.Pose) (x, y float64) {
-	return (float64(bearing.Pan) + wallPan) * wallPixels, (wallTilt - float64(bearing.Tilt)) * wallPixels
+	return (float64(bearing.Pan) + wallPan) * pixelsPerDegree, (wallTilt - float64(bearing.Tilt)) * pixelsPerDegree
 }
 
-func paintWall(dice *rand.Rand) *panorama {
-	picture := image.NewRGBA(image.Rect(0, 0, 2*wallPan*wallPixels, 2*wallTilt*wallPixels))
+func paintWall(rng *rand.Rand) *panorama {
+	picture := image.NewRGBA(image.Rect(0, 0, 2*wallPan*pixelsPerDegree, 2*wallTilt*pixelsPerDegree))
 	pen := gg.NewContextForRGBA(picture)
 	pen.SetHexColor("#d8d2c4")
 	pen.Clear()
-	pen.Scale(wallPixels, wallPixels)
+	pen.Scale(pixelsPerDegree, pixelsPerDegree)
 	pen.Translate(wallPan, wallTilt)
+	// The wallpaper has a stripe every 5 degrees.
 	for x := -wallPan + 0.0; x < wallPan; x += 5 {
-		block(pen, "#d0c9b9", x, -wallTilt, 1.6, wallTilt+floorAt)
+		rectangle(pen, "#d0c9b9", x, -wallTilt, 1.6, wallTilt+floorAt)
 	}
-	paintFloor(pen, dice)
-	furniture := []func(*gg.Context, *rand.Rand){paintShelves, paintPictures, paintWindow}
+	paintFloor(pen, rng)
+	furniture := []func(*gg.Context, *rand.Rand){paintShelves, paintPicturesAndSofa, paintWindowAndPlant}
 	for i := range 9 {
 		pen.Push()
-		pen.Translate(27*float64(i-4)+3*dice.Float64(), 0)
-		furniture[i%len(furniture)](pen, dice)
+		pen.Translate(27*float64(i-4)+3*rng.Float64(), 0)
+		furniture[i%len(furniture)](pen, rng)
 		pen.Pop()
 	}
 	painted := &panorama{}
@@ -63,65 +67,88 @@ func paintWall(dice *rand.Rand) *panorama {
 	return painted
 }
 
-func anyOf(dice *rand.Rand, colours ...string) string { return colours[dice.IntN(len(colours))] }
+func randomColour(rng *rand.Rand, colours ...string) string { return colours[rng.IntN(len(colours))] }
 
-func paintFloor(pen *gg.Context, dice *rand.Rand) {
-	block(pen, "#5d4430", -wallPan, floorAt, 2*wallPan, wallTilt)
-	for y, high := floorAt+0.0, 1.5; y < wallTilt; y, high = y+high, high*1.25 {
-		for x := -wallPan - 20*dice.Float64(); x < wallPan; x += 20 {
-			block(pen, anyOf(dice, "#a07a55", "#96704d", "#aa845e"), x, y, 19.8, high-0.15)
+func paintFloor(pen *gg.Context, rng *rand.Rand) {
+	rectangle(pen, "#5d4430", -wallPan, floorAt, 2*wallPan, wallTilt)
+	// The rows of floorboards grow taller as they come nearer.
+	height := 1.5
+	for y := float64(floorAt); y < wallTilt; {
+		for x := -wallPan - 20*rng.Float64(); x < wallPan; x += 20 {
+			rectangle(pen, randomColour(rng, "#a07a55", "#96704d", "#aa845e"), x, y, 19.8, height-0.15)
 		}
+		y += height
+		height *= 1.25
 	}
-	block(pen, "#efeae0", -wallPan, floorAt-1.6, 2*wallPan, 1.6)
+	rectangle(pen, "#efeae0", -wallPan, floorAt-1.6, 2*wallPan, 1.6)
 }
 
-func paintShelves(pen *gg.Context, dice *rand.Rand) {
-	block(pen, "#7a5c41", -9, -17, 18, floorAt+18)
+// paintShelves paints a bookcase, with a row of books of random sizes on each shelf.
+func paintShelves(pen *gg.Context, rng *rand.Rand) {
+	rectangle(pen, "#7a5c41", -9, -17, 18, floorAt+18)
 	for y := -16.0; y < floorAt-4; y += 7.7 {
-		block(pen, "#4a3727", -8.2, y, 16.4, 6.8)
-		for x := -8.0; x < 4+3*dice.Float64(); {
-			wide, high := 0.8+0.7*dice.Float64(), 4+2.2*dice.Float64()
-			block(pen, anyOf(dice, decor...), x, y+6.8-high, wide, high)
-			block(pen, "#e6dcc5", x+0.15, y+7.6-high, wide-0.3, 0.3)
-			x += wide + 0.1
+		rectangle(pen, "#4a3727", -8.2, y, 16.4, 6.8)
+		for x := -8.0; x < 4+3*rng.Float64(); {
+			width := 0.8 + 0.7*rng.Float64()
+			height := 4 + 2.2*rng.Float64()
+			rectangle(pen, randomColour(rng, decorColours...), x, y+6.8-height, width, height)
+			rectangle(pen, "#e6dcc5", x+0.15, y+7.6-height, width-0.3, 0.3)
+			x += width + 0.1
 		}
 	}
 }
 
-func paintPictures(pen *gg.Context, dice *rand.Rand) {
-	for _, at := range [][4]float64{{-11, -19, 13, 10}, {4, -16, 7, 9}} {
-		x, y, w, h := at[0], at[1], at[2], at[3]
-		block(pen, "#4d4338", x, y, w, h)
-		block(pen, "#f1ede4", x+0.5, y+0.5, w-1, h-1)
-		for range 4 {
-			corner := func() (float64, float64) { return x + 1 + (w-2)*dice.Float64(), y + 1 + (h-2)*dice.Float64() }
-			for range 3 {
-				pen.LineTo(corner())
-			}
-			fill(pen, anyOf(dice, decor...))
+func paintPicturesAndSofa(pen *gg.Context, rng *rand.Rand) {
+	paintFramedPicture(pen, rng, -11, -19, 13, 10)
+	paintFramedPicture(pen, rng, 4, -16, 7, 9)
+	paintSofa(pen)
+}
+
+// paintFramedPicture paints four random triangles in a frame.
+func paintFramedPicture(pen *gg.Context, rng *rand.Rand, x, y, width, height float64) {
+	rectangle(pen, "#4d4338", x, y, width, height)
+	rectangle(pen, "#f1ede4", x+0.5, y+0.5, width-1, height-1)
+	for range 4 {
+		for range 3 {
+			cornerX := x + 1 + (width-2)*rng.Float64()
+			cornerY := y + 1 + (height-2)*rng.Float64()
+			pen.LineTo(cornerX, cornerY)
 		}
+		fill(pen, randomColour(rng, decorColours...))
 	}
-	block(pen, "#5f7080", -11, 8, 22, 10)
+}
+
+func paintSofa(pen *gg.Context) {
+	rectangle(pen, "#5f7080", -11, 8, 22, 10)
 	for _, x := range []float64{-9.8, 0.2} {
-		block(pen, "#70828f", x, 9, 9.6, 6)
-		block(pen, "#8293a0", x, 15.3, 9.6, 3)
+		rectangle(pen, "#70828f", x, 9, 9.6, 6)
+		rectangle(pen, "#8293a0", x, 15.3, 9.6, 3)
 	}
-	block(pen, "#566675", -12, 18, 24, 5)
+	rectangle(pen, "#566675", -12, 18, 24, 5)
 }
 
-func paintWindow(pen *gg.Context, dice *rand.Rand) {
-	block(pen, "#f4f1ea", -9, -20, 18, 22)
-	block(pen, "#b9d6e8", -8, -19, 16, 20)
+func paintWindowAndPlant(pen *gg.Context, rng *rand.Rand) {
+	paintWindow(pen, rng)
+	paintPlant(pen, rng)
+}
+
+// paintWindow paints a window that looks out on clouds and hills.
+func paintWindow(pen *gg.Context, rng *rand.Rand) {
+	rectangle(pen, "#f4f1ea", -9, -20, 18, 22)
+	rectangle(pen, "#b9d6e8", -8, -19, 16, 20)
 	for range 3 {
-		oval(pen, "#eef5f9", 8*dice.Float64()-4, -16+8*dice.Float64(), 3, 1)
+		oval(pen, "#eef5f9", 8*rng.Float64()-4, -16+8*rng.Float64(), 3, 1)
 	}
 	polygon(pen, "#8fae86", -8, 1, -8, -4, -2, -7, 3, -3, 8, -5, 8, 1)
-	block(pen, "#f4f1ea", -0.35, -19, 0.7, 20)
-	block(pen, "#f4f1ea", -8, -9.5, 16, 0.7)
+	rectangle(pen, "#f4f1ea", -0.35, -19, 0.7, 20)
+	rectangle(pen, "#f4f1ea", -8, -9.5, 16, 0.7)
+}
+
+func paintPlant(pen *gg.Context, rng *rand.Rand) {
 	for range 14 {
 		pen.Push()
-		pen.RotateAbout(1.8*(dice.Float64()-0.5), 3, 18)
-		oval(pen, anyOf(dice, "#4f7a4a", "#5f8c55", "#42693f"), 3, 12+2*dice.Float64(), 0.8, 5)
+		pen.RotateAbout(1.8*(rng.Float64()-0.5), 3, 18)
+		oval(pen, randomColour(rng, "#4f7a4a", "#5f8c55", "#42693f"), 3, 12+2*rng.Float64(), 0.8, 5)
 		pen.Pop()
 	}
 	polygon(pen, "#a5674a", 0, 17.5, 6, 17.5, 5, 23.5, 1, 23.5)
