@@ -15,32 +15,43 @@ import (
 type doctorCommand struct{ robotFlags }
 
 func (c *doctorCommand) Run(ctx context.Context) error {
-	s, err := c.settings()
+	settings, err := c.settings()
 	if err != nil {
 		return err
 	}
-	if err := checkBody(s); err != nil {
+	if err := checkBody(settings); err != nil {
 		return err
 	}
-	secrets, err := pairingFile(s.ID)
+	pairingPath, err := pairingFile(settings.ID)
 	if err != nil {
 		return err
 	}
-	record, _ := pairing.Read(secrets)
-	p := doctor.Patient{Settings: s, Folders: []string{filepath.Dir(secrets)}, Broker: record.Broker, IsService: service.IsMe()}
-	if s.Brain.File != "" {
-		p.Folders = append(p.Folders, filepath.Dir(s.Brain.File))
+	record, _ := pairing.Read(pairingPath)
+	parts := doctor.Parts{
+		Settings:  settings,
+		Folders:   []string{filepath.Dir(pairingPath)},
+		Broker:    record.Broker,
+		IsService: service.IsMe(),
 	}
-	if p.Robot, p.Absent = connect(ctx, s, protocol.Viewer); p.Absent == nil {
-		defer p.Robot.Close()
+	if settings.Brain.File != "" {
+		parts.Folders = append(parts.Folders, filepath.Dir(settings.Brain.File))
 	}
-	p.Examine(ctx, func(f doctor.Finding) {
-		if f.Fault == nil {
-			fmt.Printf("ok    %-12s %s\n", f.Part, f.Detail)
+	parts.Robot, parts.Absent = connect(ctx, settings, protocol.Viewer)
+	if parts.Absent == nil {
+		defer parts.Robot.Close()
+	}
+
+	failed := false
+	parts.Examine(ctx, func(finding doctor.Finding) {
+		if finding.Fault == nil {
+			fmt.Printf("ok    %-12s %s\n", finding.Part, finding.Detail)
 			return
 		}
-		fmt.Printf("FAIL  %-12s %v\n", f.Part, f.Fault)
-		err = errors.New("something needs fixing")
+		fmt.Printf("FAIL  %-12s %v\n", finding.Part, finding.Fault)
+		failed = true
 	})
-	return err
+	if failed {
+		return errors.New("something needs fixing")
+	}
+	return nil
 }
