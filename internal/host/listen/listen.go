@@ -24,24 +24,38 @@ func (a Address) Check() error {
 	return nil
 }
 
-// Open listens on the address. The empty one is the usual address if that is free. Otherwise
-// it is the next free port on that host, so that a second robot's links last from one run to the next.
+// Open listens on the address. An empty address means the usual one if that is free. Otherwise it means
+// the next free port on that host, so that a second robot's links last from one run to the next.
 func (a Address) Open(ctx context.Context, usual Address) (net.Listener, error) {
 	if a == "" {
-		const neighbours = 10
-		host, first, _ := net.SplitHostPort(string(usual))
-		port, _ := strconv.Atoi(first)
-		for next := range neighbours {
-			if l, err := Address(net.JoinHostPort(host, strconv.Itoa(port+next))).Open(ctx, ""); err == nil {
-				if next > 0 {
-					slog.Info("the usual port is taken", "usual", port, "used", port+next)
-				}
-				return l, nil
-			}
-		}
-		a = Address(net.JoinHostPort(host, "0"))
+		return listenNear(ctx, usual)
 	}
-	return new(net.ListenConfig).Listen(ctx, "tcp", string(a))
+	return listenTCP(ctx, string(a))
+}
+
+// portsTried is how many ports are tried in order before any free one is taken.
+// It bounds both the search and the number of robots on a machine that keep their links.
+const portsTried = 10
+
+// listenNear listens on the first free port from the usual one up, or failing that on any free port.
+func listenNear(ctx context.Context, usual Address) (net.Listener, error) {
+	host, portText, _ := net.SplitHostPort(string(usual))
+	usualPort, _ := strconv.Atoi(portText)
+	for port := usualPort; port < usualPort+portsTried; port++ {
+		listener, err := listenTCP(ctx, net.JoinHostPort(host, strconv.Itoa(port)))
+		if err != nil {
+			continue
+		}
+		if port != usualPort {
+			slog.Info("the usual port is taken", "usual", usualPort, "used", port)
+		}
+		return listener, nil
+	}
+	return listenTCP(ctx, net.JoinHostPort(host, "0"))
+}
+
+func listenTCP(ctx context.Context, address string) (net.Listener, error) {
+	return new(net.ListenConfig).Listen(ctx, "tcp", address)
 }
 
 // IsLocal reports whether only this machine can reach a listener.

@@ -19,9 +19,10 @@ func Reachable(address string) (forms []string) {
 	if host != "" && !net.ParseIP(host).IsUnspecified() {
 		return []string{address}
 	}
-	own, _ := net.InterfaceAddrs() // without them there is still the name
-	for _, a := range own {
-		if network, ok := a.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+	interfaces, _ := net.InterfaceAddrs() // If the addresses cannot be listed, the machine's name still serves.
+	for _, own := range interfaces {
+		network, ok := own.(*net.IPNet)
+		if ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
 			forms = append(forms, net.JoinHostPort(network.IP.String(), port))
 		}
 	}
