@@ -2,6 +2,7 @@
 package pairing
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
@@ -24,28 +25,37 @@ import (
 // Record is what a pairing file holds.
 type Record struct {
 	Secrets map[protocol.Role]secret.Text `json:"secrets"`
-	// Where the page and the built-in broker last listened, so that links can be made.
+	// Page and Broker are where the page and the built-in broker last listened, so that links can be made.
 	Page   string `json:"page,omitempty"`
 	Broker string `json:"broker,omitempty"`
 }
 
-// shortestSecret keeps a secret that was typed into the file from being one that can be guessed.
+// shortestSecret is the fewest bytes in a secret. It keeps one that was typed into the file from being guessed.
 const shortestSecret = 16
 
 // Read returns what a pairing file holds.
-func Read(path string) (r Record, err error) {
+func Read(path string) (Record, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return r, err
+		return Record{}, err
 	}
-	broken := json.Unmarshal(data, &r, json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(true)) != nil // its error could quote a secret
-	for _, role := range protocol.Roles {
-		broken = broken || len(r.Secrets[role].Reveal()) < shortestSecret
-	}
-	if broken {
+	var record Record
+	err = json.Unmarshal(data, &record, json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(true))
+	if err != nil || !record.hasAllSecrets() {
+		// The decoder's error is left out, because it could quote a secret.
 		return Record{}, fmt.Errorf("%s is damaged: delete it, and pair again", path)
 	}
-	return r, nil
+	return record, nil
+}
+
+// hasAllSecrets reports whether every role has a secret that is long enough.
+func (r Record) hasAllSecrets() bool {
+	for _, role := range protocol.Roles {
+		if len(r.Secrets[role].Reveal()) < shortestSecret {
+			return false
+		}
+	}
+	return true
 }
 
 // encode returns the record as its file has it, secrets and all.
@@ -57,25 +67,35 @@ func (r Record) encode() ([]byte, error) {
 // Update applies a change to a pairing file, which it makes if there is none.
 // A role whose secret the change deletes gets a new one.
 func Update(path string, change func(*Record)) (Record, error) {
-	r, err := Read(path)
+	record, err := Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		r.Secrets, err = map[protocol.Role]secret.Text{}, os.MkdirAll(filepath.Dir(path), 0o700)
+		record.Secrets = map[protocol.Role]secret.Text{}
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
 	}
 	if err != nil {
-		return r, err
+		return record, err
 	}
-	before, _ := r.encode()
-	change(&r)
+	before, _ := record.encode()
+	change(&record)
 	for _, role := range protocol.Roles {
-		if r.Secrets[role].IsZero() {
-			r.Secrets[role] = secret.New(rand.Text())
+		if record.Secrets[role].IsZero() {
+			record.Secrets[role] = secret.New(rand.Text())
 		}
 	}
-	after, err := r.encode()
-	if info, missing := os.Stat(path); err == nil && (missing != nil || info.Mode().Perm()&0o077 != 0 || string(after) != string(before)) {
-		err = atomicfile.Write(path, append(after, '\n'))
+	after, err := record.encode()
+	if err != nil {
+		return record, err
 	}
-	return r, err
+	if bytes.Equal(after, before) && isPrivateFile(path) {
+		return record, nil
+	}
+	return record, atomicfile.Write(path, append(after, '\n'))
+}
+
+// isPrivateFile reports whether a file exists and only its owner has access to it.
+func isPrivateFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().Perm()&0o077 == 0
 }
 
 // ErrClaimed means that another running program has noted its ports in a pairing file.
@@ -91,10 +111,14 @@ func Claim(path, page, broker string) (io.Closer, error) {
 	claimed, err := lock.TryLock()
 	if err != nil {
 		return lock, err
-	} else if !claimed {
+	}
+	if !claimed {
 		return lock, ErrClaimed
 	}
-	_, err = Update(path, func(r *Record) { r.Page, r.Broker = page, broker })
+	_, err = Update(path, func(record *Record) {
+		record.Page = page
+		record.Broker = broker
+	})
 	return lock, err
 }
 
@@ -102,17 +126,17 @@ func Claim(path, page, broker string) (io.Closer, error) {
 // second, and admits nobody while the file cannot be read.
 func Gate(path string) protocol.Gate {
 	var mu sync.Mutex
-	var r Record
+	var record Record
 	var readAt time.Time
 	return func(guess string) (role protocol.Role) {
 		mu.Lock()
 		defer mu.Unlock()
 		if time.Since(readAt) > time.Second {
-			r, _ = Read(path)
+			record, _ = Read(path)
 			readAt = time.Now()
 		}
-		for candidate, its := range r.Secrets {
-			if its.Matches(guess) {
+		for candidate, roleSecret := range record.Secrets {
+			if roleSecret.Matches(guess) {
 				role = max(role, candidate)
 			}
 		}
