@@ -15,7 +15,7 @@ import (
 // ErrNoAnswer reports that the input has ended.
 var ErrNoAnswer = errors.New("there was no answer")
 
-// Asker has a conversation.
+// Asker prints questions and reads their answers.
 type Asker struct {
 	lines chan string
 	out   io.Writer
@@ -23,11 +23,13 @@ type Asker struct {
 
 // New returns an asker that reads answers from in.
 func New(in io.Reader, out io.Writer) *Asker {
-	a := &Asker{make(chan string), out}
-	go func() { // so that Ctrl-C need not wait for a line
+	a := &Asker{lines: make(chan string), out: out}
+	// A goroutine does the reading, so that Ctrl-C need not wait for a line.
+	go func() {
 		defer close(a.lines)
-		for lines := bufio.NewScanner(in); lines.Scan(); {
-			a.lines <- strings.TrimSpace(lines.Text())
+		scanner := bufio.NewScanner(in)
+		for scanner.Scan() {
+			a.lines <- strings.TrimSpace(scanner.Text())
 		}
 	}()
 	return a
@@ -52,14 +54,26 @@ func (a *Asker) Choose(ctx context.Context, question string, choices []Choice, u
 			if !ok {
 				return "", ErrNoAnswer
 			}
-			for i, c := range choices {
-				if line = cmp.Or(line, usual); strings.EqualFold(line, c.Word) || line == strconv.Itoa(i+1) || len(choices) == 2 && strings.EqualFold(line, c.Word[:1]) {
-					return c.Word, nil
-				}
+			if word, found := match(cmp.Or(line, usual), choices); found {
+				return word, nil
 			}
 			fmt.Fprintln(a.out, "Type one of those numbers or words.")
 		}
 	}
+}
+
+// match returns the word of the choice that an answer names: by the word itself, by its number,
+// or, where there are only two choices, by its first letter.
+func match(answer string, choices []Choice) (word string, found bool) {
+	for i, choice := range choices {
+		isWord := strings.EqualFold(answer, choice.Word)
+		isNumber := answer == strconv.Itoa(i+1)
+		isInitial := len(choices) == 2 && strings.EqualFold(answer, choice.Word[:1])
+		if isWord || isNumber || isInitial {
+			return choice.Word, true
+		}
+	}
+	return "", false
 }
 
 // Agree asks for a yes or a no.
