@@ -9,16 +9,18 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"wwn/internal/atomicfile"
 )
 
-// These agree with packaging/wwn.service.
+// These names and paths agree with packaging/wwn.service.
 const (
 	Settings = "/etc/wwn/wwn.toml"
 	unit     = "wwn.service"
 	account  = "wwn"
-	home     = "/var/lib" // as XDG_CONFIG_HOME, so that its files are in /var/lib/wwn
+	// configHome is the service's XDG_CONFIG_HOME, which puts its files in /var/lib/wwn.
+	configHome = "/var/lib"
 )
 
 const bootConfig = "/boot/firmware/config.txt"
@@ -52,25 +54,33 @@ func CheckInstalled(ctx context.Context) error {
 }
 
 // Reconfigure gives the service new settings, and has it start at boot and now.
-// It stops first, since its old settings say which servos to release.
+// The service is stopped first, since its old settings say which servos to release.
 func Reconfigure(ctx context.Context, settings []byte) error {
 	_, group, _, err := identity()
 	if err != nil {
 		return err
 	}
-	for _, step := range []func() error{
-		func() error { return run(ctx, "systemctl", "stop", unit) },
-		func() error { return os.MkdirAll(filepath.Dir(Settings), 0o755) },
-		func() error { return atomicfile.Write(Settings, settings) },
-		func() error { return os.Chown(Settings, 0, group) },
-		func() error { return os.Chmod(Settings, 0o640) }, // it may hold passwords
-		func() error { return run(ctx, "systemctl", "enable", "--now", unit) },
-	} {
-		if err := step(); err != nil {
-			return err
-		}
+	if err := run(ctx, "systemctl", "stop", unit); err != nil {
+		return err
 	}
-	return nil
+	if err := writeSettings(settings, group); err != nil {
+		return err
+	}
+	return run(ctx, "systemctl", "enable", "--now", unit)
+}
+
+// writeSettings saves the settings so that only root and the given group can read them, since they may hold passwords.
+func writeSettings(settings []byte, group int) error {
+	if err := os.MkdirAll(filepath.Dir(Settings), 0o755); err != nil {
+		return err
+	}
+	if err := atomicfile.Write(Settings, settings); err != nil {
+		return err
+	}
+	if err := os.Chown(Settings, 0, group); err != nil {
+		return err
+	}
+	return os.Chmod(Settings, 0o640)
 }
 
 // EnableI2C switches the bus on, now and at each boot.
@@ -79,13 +89,17 @@ func EnableI2C(ctx context.Context) error { return run(ctx, "raspi-config", "non
 // AddToBoot puts a line in the Pi's config.txt, unless it is there. It acts from the next boot.
 func AddToBoot(line string) error {
 	text, err := os.ReadFile(bootConfig)
-	if err != nil || bytes.Contains(append([]byte("\n"), text...), []byte("\n"+line)) {
+	if err != nil {
 		return err
+	}
+	if strings.Contains("\n"+string(text), "\n"+line) {
+		return nil
 	}
 	file, err := os.OpenFile(bootConfig, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString("\n[all]\n" + line + "\n") // the file may end in a section for another model
+	// The [all] heading is needed because the file may end in a section for another model of Pi.
+	_, err = file.WriteString("\n[all]\n" + line + "\n")
 	return errors.Join(err, file.Sync(), file.Close())
 }
