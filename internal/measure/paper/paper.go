@@ -1,5 +1,5 @@
 // Package paper runs the experiment of the WWN-7 paper (section IV) on the fixed kind of brain.
-// It is a teacher like any other, and stays outside the skull.
+// It is a teacher like any other, and stays outside the skull: it reaches the brain only through its input and output.
 package paper
 
 import (
@@ -23,8 +23,8 @@ type Experiment struct {
 	Objects     []Object
 	Backgrounds Pictures
 	Epochs      int
-	Alphas      []float64 // a test at each follows every epoch
-	Shuffled    bool      // also test with the cases in random order
+	Alphas      []float64 // Every epoch is followed by a test at each alpha.
+	Shuffled    bool      // Shuffled adds tests with the cases in random order.
 	// Drifting gives each test sweep one background that drifts, where otherwise each case has its own.
 	Drifting bool
 	Seed     uint64
@@ -34,7 +34,7 @@ type Experiment struct {
 
 // Result is the outcome of one test. Rates are from 0 to 1, and errors in pixels of X.
 type Result struct {
-	Epoch         int     `json:"epoch"` // from 1
+	Epoch         int     `json:"epoch"` // Epochs count from 1.
 	Alpha         float64 `json:"alpha"`
 	Recognition   float64 `json:"recognition"`
 	LocationError float64 `json:"location_error"`
@@ -44,26 +44,27 @@ type Result struct {
 }
 
 const (
-	// held is the ticks for which a training case is shown, each before another
+	// ticksPerCase is the number of ticks for which a training case is shown, each before another
 	// background, so that what holds still is the object.
-	held = 2
-	// delay is the ticks by which Z lags X.
-	delay = 2
+	ticksPerCase = 2
+	// outputDelay is the number of ticks by which Z lags X.
+	outputDelay = 2
 )
 
 // Cases returns the number of cases in an epoch or a test.
 func (e *Experiment) Cases() (cases int) {
 	for scale := e.Brain.Smallest; scale <= e.Brain.Largest; scale++ {
-		cases += len(e.Objects) * (e.Brain.Side - scale + 1) * (e.Brain.Side - scale + 1)
+		placesAcross := e.Brain.Side - scale + 1
+		cases += len(e.Objects) * placesAcross * placesAcross
 	}
 	return cases
 }
 
 // Extend turns on every extension.
-func (e *Experiment) Extend() { e.Brain = e.Brain.Extended(held * e.Cases()) }
+func (e *Experiment) Extend() { e.Brain = e.Brain.Extended(ticksPerCase * e.Cases()) }
 
 // Ticks returns the total that Progress will hear of.
-func (e *Experiment) Ticks() int { return e.Epochs * e.Cases() * (held + len(e.tests())) }
+func (e *Experiment) Ticks() int { return e.Epochs * e.Cases() * (ticksPerCase + len(e.tests())) }
 
 // tests returns a blank result for each test of an epoch.
 func (e *Experiment) tests() (tests []Result) {
@@ -82,113 +83,147 @@ func (e *Experiment) tests() (tests []Result) {
 func (e *Experiment) Run(ctx context.Context, report func(Result) error) (learned brain.Snapshot, err error) {
 	sizes := e.Brain
 	sizes.Fovea = 1
-	pupil, err := brain.New(brain.Settings{Kind: brain.Fixed, Fixed: sizes})
+	learner, err := brain.New(brain.Settings{Kind: brain.Fixed, Fixed: sizes})
 	if err != nil {
 		return learned, err
 	}
 	if len(e.Objects) > brain.MostLabels {
 		return learned, fmt.Errorf("there are %d objects, and a brain holds %d", len(e.Objects), brain.MostLabels)
 	}
-	dice := rand.New(rand.NewPCG(e.Seed, 0))
-	school, hall := newStudio(e, 0), newStudio(e, 1)
-	exam := hall.sweeps(dice, e.Drifting)
-	exams := map[bool][]trial{false: exam, true: slices.Clone(exam)}
-	dice.Shuffle(len(exam), func(i, j int) { exams[true][i], exams[true][j] = exams[true][j], exams[true][i] })
+	rng := rand.New(rand.NewPCG(e.Seed, 0))
+	trainingSet := newDataset(e, trainingSplit)
+	testSet := newDataset(e, testSplit)
+	sweptCases := testSet.sweeps(rng, e.Drifting)
+	shuffledCases := slices.Clone(sweptCases)
+	shuffle(rng, shuffledCases)
 
-	for epoch := range e.Epochs + 1 {
+	// Each round tests the brain as it was after so many epochs, and trains it for one more.
+	for epochsDone := range e.Epochs + 1 {
 		var jobs errgroup.Group
 		jobs.SetLimit(runtime.GOMAXPROCS(0))
-		if epoch < e.Epochs {
-			jobs.Go(func() error { return e.train(ctx, pupil, school, dice) })
+		if epochsDone < e.Epochs {
+			jobs.Go(func() error { return e.train(ctx, learner, trainingSet, rng) })
 		}
 		var results []Result
-		if epoch > 0 {
+		if epochsDone > 0 {
 			results = e.tests()
 		}
 		for i := range results {
-			results[i].Epoch = epoch
-			jobs.Go(func() error { return e.test(ctx, learned, hall, exams[results[i].Shuffled], &results[i]) })
+			result := &results[i]
+			result.Epoch = epochsDone
+			cases := sweptCases
+			if result.Shuffled {
+				cases = shuffledCases
+			}
+			jobs.Go(func() error { return e.test(ctx, learned, testSet, cases, result) })
 		}
 		if err := jobs.Wait(); err != nil {
 			return learned, err
 		}
-		for _, r := range results {
-			if err := report(r); err != nil {
+		for _, result := range results {
+			if err := report(result); err != nil {
 				return learned, err
 			}
 		}
-		learned = pupil.Snapshot()
+		learned = learner.Snapshot()
 	}
 	return learned, nil
 }
 
-// tick ticks a brain, and every so often reports progress and looks for a reason to stop.
-func (e *Experiment) tick(ctx context.Context, b *brain.Brain, in brain.Input, ticks int) (brain.Percept, error) {
+// tick ticks a brain. At the end of each batch of frames it also reports progress, and stops if the context is done.
+func (e *Experiment) tick(ctx context.Context, b *brain.Brain, in brain.Input, totalFrames int) (brain.Percept, error) {
+	// batch is the number of frames between reports. Fewer make the progress smoother and the run slower.
 	const batch = 100
-	if in.Frame != nil {
-		if done := int(in.Frame.Number) + 1; done%batch == 0 || done == ticks {
-			if e.Progress != nil {
-				e.Progress((done-1)%batch + 1)
-			}
-			if ctx.Err() != nil {
-				return brain.Percept{}, context.Cause(ctx)
-			}
+	if in.Frame == nil {
+		return b.Tick(in)
+	}
+	done := int(in.Frame.Number) + 1
+	if done%batch == 0 || done == totalFrames {
+		if e.Progress != nil {
+			sinceLastReport := (done-1)%batch + 1
+			e.Progress(sinceLastReport)
+		}
+		if ctx.Err() != nil {
+			return brain.Percept{}, context.Cause(ctx)
 		}
 	}
 	return b.Tick(in)
 }
 
-func (e *Experiment) train(ctx context.Context, pupil *brain.Brain, s *studio, dice *rand.Rand) error {
-	var c camera
-	cases := s.sweeps(dice, false)
+// train teaches one epoch, which shows every case with its label and box.
+func (e *Experiment) train(ctx context.Context, learner *brain.Brain, data *dataset, rng *rand.Rand) error {
+	var frames renderer
+	cases := data.sweeps(rng, false)
 	for _, t := range cases {
-		for range held {
-			s.changeBackground(&t, dice)
-			in := brain.Input{Frame: c.film(s, t), Supervision: brain.ThisIs(s.labels[t.object], s.box(t))}
-			if _, err := e.tick(ctx, pupil, in, held*len(cases)); err != nil {
+		for range ticksPerCase {
+			data.changeBackground(&t, rng)
+			in := brain.Input{Frame: frames.render(data, t), Supervision: brain.ThisIs(data.labels[t.object], data.box(t))}
+			if _, err := e.tick(ctx, learner, in, ticksPerCase*len(cases)); err != nil {
 				return err
 			}
 		}
 	}
-	_, err := pupil.Tick(brain.Input{}) // Y learns the last frame a tick later
+	_, err := learner.Tick(brain.Input{}) // Y learns the last frame a tick later.
 	return err
 }
 
 // test shows each case for one tick with no supervision at all, and scores z(t) against the frame of t-2.
-func (e *Experiment) test(ctx context.Context, learned brain.Snapshot, s *studio, cases []trial, r *Result) error {
-	b, err := learned.Load(brain.Parameters{Alpha: r.Alpha})
+func (e *Experiment) test(ctx context.Context, learned brain.Snapshot, data *dataset, cases []trial, result *Result) error {
+	tested, err := learned.Load(brain.Parameters{Alpha: result.Alpha})
 	if err != nil {
 		return err
 	}
-	var c camera
-	var right, away, off []float64
-	side := float64(s.sizes.Side)
-	middling := float64(s.sizes.Smallest+s.sizes.Largest) / 2 / side
-	answer := scene.Around(scene.Whole.Centre(), middling, middling)
-	for t := range len(cases) + delay {
+	var frames renderer
+	scores := newScorer(data)
+	for t := range len(cases) + outputDelay {
 		var in brain.Input
 		if t < len(cases) {
-			in.Frame = c.film(s, cases[t])
+			in.Frame = frames.render(data, cases[t])
 		}
-		p, err := e.tick(ctx, b, in, len(cases))
+		percept, err := e.tick(ctx, tested, in, len(cases))
 		if err != nil {
 			return err
 		}
-		if t < delay {
-			continue
+		if t >= outputDelay {
+			scores.add(percept, cases[t-outputDelay])
 		}
-		if p.Label != "" { // otherwise the case is missed, and LM and SM are scored where they last were
-			answer = p.Box
-		}
-		truth, hit := s.box(cases[t-delay]), 0.0
-		if p.Label == s.labels[cases[t-delay].object] {
-			hit = 1
-		}
-		at, should := answer.Centre(), truth.Centre()
-		right, away, off = append(right, hit), append(away, side*math.Hypot(at.X-should.X, at.Y-should.Y)), append(off, side*math.Abs(answer.W-truth.W))
 	}
-	used, all := b.Neurons()
-	r.Recognition, r.LocationError, r.ScaleError = stat.Mean(right, nil), stat.Mean(away, nil), stat.Mean(off, nil)
-	r.Utilization = float64(used) / float64(all)
+	result.Recognition = stat.Mean(scores.hits, nil)
+	result.LocationError = stat.Mean(scores.locationErrors, nil)
+	result.ScaleError = stat.Mean(scores.scaleErrors, nil)
+	used, all := tested.Neurons()
+	result.Utilization = float64(used) / float64(all)
 	return nil
+}
+
+// scorer keeps the score of each case of a test.
+type scorer struct {
+	data *dataset
+	// lastBox is the brain's latest answer. Before the first, it is a box of middling size in the centre.
+	lastBox scene.Box
+	// A hit is 1 for the right label and otherwise 0. The errors are in pixels of X.
+	hits, locationErrors, scaleErrors []float64
+}
+
+func newScorer(data *dataset) *scorer {
+	middling := float64(data.sizes.Smallest+data.sizes.Largest) / 2 / float64(data.sizes.Side)
+	return &scorer{data: data, lastBox: scene.Around(scene.Whole.Centre(), middling, middling)}
+}
+
+// add scores the brain's answer to a case. An answer with no label is a miss,
+// and its location and scale (the paper's LM and SM) are scored where they last were.
+func (s *scorer) add(percept brain.Percept, t trial) {
+	if percept.Label != "" {
+		s.lastBox = percept.Box
+	}
+	hit := 0.0
+	if percept.Label == s.data.labels[t.object] {
+		hit = 1
+	}
+	side := float64(s.data.sizes.Side)
+	truth := s.data.box(t)
+	got, want := s.lastBox.Centre(), truth.Centre()
+	s.hits = append(s.hits, hit)
+	s.locationErrors = append(s.locationErrors, side*math.Hypot(got.X-want.X, got.Y-want.Y))
+	s.scaleErrors = append(s.scaleErrors, side*math.Abs(s.lastBox.W-truth.W))
 }

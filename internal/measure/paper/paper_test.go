@@ -29,7 +29,7 @@ func run(t *testing.T, e *Experiment) (results []Result, learned brain.Snapshot)
 
 func TestSweepsCoverEachOfThe16940CasesOnceAndSmoothly(t *testing.T) {
 	e := &Experiment{Brain: brain.Defaults().Fixed, Objects: GeneratedObjects(1), Backgrounds: GeneratedBackgrounds(1)}
-	cases, seen := newStudio(e, 0).sweeps(rand.New(rand.NewPCG(1, 1)), false), map[[4]int]bool{}
+	cases, seen := newDataset(e, trainingSplit).sweeps(rand.New(rand.NewPCG(1, 1)), false), map[[4]int]bool{}
 	for i, c := range cases {
 		seen[[4]int{c.object, c.scale, c.corner.X, c.corner.Y}] = true
 		require.True(t, image.Rect(0, 0, c.scale, c.scale).Add(c.corner).In(image.Rect(0, 0, 32, 32)))
@@ -103,7 +103,7 @@ func TestFoldersAsPeopleHaveThem(t *testing.T) {
 	objects, err := ReadObjects(folder)
 	require.NoError(t, err)
 	require.Len(t, objects, 1)
-	wide := objects[0].half(1)[0]
+	wide := objects[0].half(testSplit)[0]
 	require.Equal(t, []any{20, uint8(0), uint8(255)}, []any{wide.Rect.Dy(), wide.RGBAAt(10, 0).A, wide.RGBAAt(10, 10).A})
 
 	_, err = ReadObjects(filepath.Join(folder, "mug"))

@@ -4,8 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	_ "image/jpeg" // for image.Decode
+	_ "image/jpeg" // This import and the next register their formats with image.Decode.
 	_ "image/png"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,15 +15,16 @@ import (
 	"golang.org/x/image/draw"
 )
 
-// Limits of what is read.
+// These limits bound the time and memory that reading takes.
 const (
-	mostPictures = 2000 // in one folder
+	mostPictures = 2000 // One folder holds at most this many pictures.
 	mostPixels   = 50_000_000
+	mostAspect   = 20 // A picture's longer side is at most this many times its shorter one.
 )
 
-// kept is the side in pixels to which pictures are brought as they are read:
-// an object's longer side, and a background's shorter one.
-const kept = 256
+// storedSide is the side in pixels to which pictures are brought as they are read:
+// an object's longer side, and a background's shorter one. More pixels keep more detail and take more memory.
+const storedSide = 256
 
 // Pictures are the views of one object, or a set of backgrounds. The even ones train and the odd ones test.
 type Pictures []*image.RGBA
@@ -33,9 +35,17 @@ type Object struct {
 	Pictures
 }
 
-// half returns the training pictures (0) or the test ones (1).
-func (p Pictures) half(odd int) (half Pictures) {
-	for i := odd; i < len(p); i += 2 {
+// split picks the training half of the pictures or the test half. Its value is the index of that half's first picture.
+type split int
+
+const (
+	trainingSplit split = 0
+	testSplit     split = 1
+)
+
+// half returns the training pictures or the test ones.
+func (p Pictures) half(which split) (half Pictures) {
+	for i := int(which); i < len(p); i += 2 {
 		half = append(half, p[i])
 	}
 	return half
@@ -51,7 +61,7 @@ func ReadObjects(folder string) (objects []Object, err error) {
 		return nil, fmt.Errorf("%s has no subfolder: give each object a folder of its own pictures", folder)
 	}
 	for _, name := range names {
-		pictures, err := readPictures(filepath.Join(folder, name), squared)
+		pictures, err := readPictures(filepath.Join(folder, name), fitObject)
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +71,7 @@ func ReadObjects(folder string) (objects []Object, err error) {
 }
 
 // ReadBackgrounds reads the pictures in a folder.
-func ReadBackgrounds(folder string) (Pictures, error) { return readPictures(folder, backdrop) }
+func ReadBackgrounds(folder string) (Pictures, error) { return readPictures(folder, fitBackground) }
 
 // PicturePaths returns the files that ReadObjects and ReadBackgrounds read from their folders.
 // A folder that is not given or cannot be read has none.
@@ -92,8 +102,10 @@ func isPicture(path string) bool {
 // list returns the names in a folder that are wanted and not hidden, in order.
 func list(folder string, wanted func(path string) bool) (names []string, err error) {
 	entries, err := os.ReadDir(folder)
-	for _, e := range entries {
-		if name := e.Name(); !strings.HasPrefix(name, ".") && name != "__MACOSX" && wanted(filepath.Join(folder, name)) {
+	for _, entry := range entries {
+		name := entry.Name()
+		isHidden := strings.HasPrefix(name, ".") || name == "__MACOSX"
+		if !isHidden && wanted(filepath.Join(folder, name)) {
 			names = append(names, name)
 		}
 	}
@@ -106,7 +118,8 @@ func readPictures(folder string, fit func(image.Image) *image.RGBA) (pictures Pi
 		return nil, err
 	}
 	if len(names) < 2 || len(names) > mostPictures {
-		return nil, fmt.Errorf("%s has %d PNG or JPEG pictures, and needs from 2 (one to train and one to test) to %d", folder, len(names), mostPictures)
+		return nil, fmt.Errorf("%s has %d PNG or JPEG pictures, and needs from 2 (one to train and one to test) to %d",
+			folder, len(names), mostPictures)
 	}
 	for _, name := range names {
 		picture, err := readPicture(filepath.Join(folder, name))
@@ -128,20 +141,21 @@ func readPicture(path string) (image.Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("it is not a PNG or JPEG picture that can be read: %w", err)
 	}
-	if long, short := max(size.Width, size.Height), min(size.Width, size.Height); long*short > mostPixels || long > 20*short {
+	long, short := max(size.Width, size.Height), min(size.Width, size.Height)
+	if long*short > mostPixels || long > mostAspect*short {
 		return nil, fmt.Errorf("it is %d x %d, and the most is 50 megapixels and 20 to 1", size.Width, size.Height)
 	}
-	if _, err := file.Seek(0, 0); err != nil {
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
 	picture, _, err := image.Decode(file)
 	return picture, err
 }
 
-// squared centres a picture in a transparent square.
-func squared(picture image.Image) *image.RGBA {
+// fitObject centres a picture in a transparent square.
+func fitObject(picture image.Image) *image.RGBA {
 	size := picture.Bounds().Size()
-	side := min(max(size.X, size.Y), kept)
+	side := min(max(size.X, size.Y), storedSide)
 	size = size.Mul(side).Div(max(size.X, size.Y))
 	square := image.NewRGBA(image.Rect(0, 0, side, side))
 	corner := square.Rect.Max.Sub(size).Div(2)
@@ -149,9 +163,10 @@ func squared(picture image.Image) *image.RGBA {
 	return square
 }
 
-func backdrop(picture image.Image) *image.RGBA {
+// fitBackground scales a picture so that its shorter side is storedSide.
+func fitBackground(picture image.Image) *image.RGBA {
 	size := picture.Bounds().Size()
-	return scaled(picture, size.Mul(kept).Div(min(size.X, size.Y)))
+	return scaled(picture, size.Mul(storedSide).Div(min(size.X, size.Y)))
 }
 
 func scaled(picture image.Image, size image.Point) *image.RGBA {
