@@ -34,8 +34,9 @@ func ReadTruth(r io.Reader, width, height int) (Truth, error) {
 		return Truth{}, err
 	}
 	truth := Truth{Boxes: map[int64]scene.Box{}, Numbered: columns.numbered}
-	w, h := float64(width), float64(height)
-	previous, largest := int64(-1), 0.0
+	frameWidth, frameHeight := float64(width), float64(height)
+	previous := int64(-1)
+	largest := 0.0
 	for _, row := range rows {
 		if columns.numbered && isEmpty(row.fields) {
 			continue
@@ -47,7 +48,10 @@ func ReadTruth(r io.Reader, width, height int) (Truth, error) {
 		if _, repeated := truth.Boxes[frame]; repeated {
 			return Truth{}, fmt.Errorf("line %d: frame %d has a box already: keep the boxes of one thing only", row.line, frame)
 		}
-		truth.Boxes[frame] = scene.Box{X: box.X / w, Y: box.Y / h, W: box.W / w, H: box.H / h}
+		truth.Boxes[frame] = scene.Box{
+			X: box.X / frameWidth, Y: box.Y / frameHeight,
+			W: box.W / frameWidth, H: box.H / frameHeight,
+		}
 		previous = frame
 		largest = max(largest, box.W, box.H)
 	}
@@ -80,29 +84,50 @@ func isNaN(field string) bool {
 }
 
 // parseBox returns a box in pixels, which is zero if the fields say that the thing is absent.
-func parseBox(fields []string) (b scene.Box, err error) {
-	n := make([]float64, len(fields))
+func parseBox(fields []string) (scene.Box, error) {
+	numbers, err := parsePixels(fields)
+	if err != nil {
+		return scene.Box{}, err
+	}
+	var box scene.Box
+	switch {
+	case len(numbers) == 0, len(numbers) == 1 && numbers[0] == 0:
+	// An empty row, or a lone 0 or NaN, says that the thing is absent.
+	case len(numbers) == boxColumns:
+		box = scene.Box{X: numbers[0], Y: numbers[1], W: numbers[2], H: numbers[3]}
+	case len(numbers) == cornerColumns:
+		box = boundingBox(numbers)
+	default:
+		return box, fmt.Errorf("it has %d numbers for its box, which needs x, y, width and height, or four corners", len(numbers))
+	}
+	if slices.ContainsFunc(fields, isNaN) || box.W <= 0 || box.H <= 0 {
+		return scene.Box{}, nil
+	}
+	return box, nil
+}
+
+// parsePixels returns the number of pixels in each field, with 0 for a field that says NaN.
+func parsePixels(fields []string) ([]float64, error) {
+	const mostPixels = 1e6
+	numbers := make([]float64, len(fields))
 	for i, field := range fields {
 		if isNaN(field) {
 			continue
 		}
-		n[i], err = strconv.ParseFloat(field, 64)
-		if err != nil || math.IsNaN(n[i]) || math.Abs(n[i]) > 1e6 {
-			return b, fmt.Errorf("%q is not a number of pixels", field)
+		number, err := strconv.ParseFloat(field, 64)
+		if err != nil || math.IsNaN(number) || math.Abs(number) > mostPixels {
+			return nil, fmt.Errorf("%q is not a number of pixels", field)
 		}
+		numbers[i] = number
 	}
-	switch {
-	case len(n) == 0, len(n) == 1 && n[0] == 0:
-	case len(n) == boxColumns:
-		b = scene.Box{X: n[0], Y: n[1], W: n[2], H: n[3]}
-	case len(n) == cornerColumns:
-		b.X, b.Y = min(n[0], n[2], n[4], n[6]), min(n[1], n[3], n[5], n[7])
-		b.W, b.H = max(n[0], n[2], n[4], n[6])-b.X, max(n[1], n[3], n[5], n[7])-b.Y
-	default:
-		return b, fmt.Errorf("it has %d numbers for its box, which needs x, y, width and height, or four corners", len(n))
-	}
-	if slices.ContainsFunc(fields, isNaN) || b.W <= 0 || b.H <= 0 {
-		return scene.Box{}, nil
-	}
-	return b, nil
+	return numbers, nil
+}
+
+// boundingBox returns the upright box round four corners, which are given as x, y, x, y and so on.
+func boundingBox(corners []float64) scene.Box {
+	left := min(corners[0], corners[2], corners[4], corners[6])
+	right := max(corners[0], corners[2], corners[4], corners[6])
+	top := min(corners[1], corners[3], corners[5], corners[7])
+	bottom := max(corners[1], corners[3], corners[5], corners[7])
+	return scene.Box{X: left, Y: top, W: right - left, H: bottom - top}
 }

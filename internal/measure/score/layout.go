@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	boxColumns    = 4 // These are x, y, width and height.
-	cornerColumns = 8 // These are the x and y of four corners.
+	boxColumns    = 4 // A box takes a column each for x, y, width and height.
+	cornerColumns = 8 // A turned box takes an x and a y for each of four corners.
 )
 
-// usualOrder is that of the columns in a file with frame numbers and no heading.
+// usualOrder is the order of the columns in a file with frame numbers and no heading.
 var usualOrder = []string{"frame", "x", "y", "width", "height"}
 
 var (
@@ -32,7 +32,7 @@ var (
 // layout says what the columns of a box file hold.
 type layout struct {
 	numbered bool     // One column holds frame numbers.
-	heading  []string // These are the columns' usual names, in the file's order, if it has a heading.
+	heading  []string // The heading, if the file has one, holds the columns' usual names in the file's order.
 }
 
 // findLayout returns a file's layout, and its rows without the heading.

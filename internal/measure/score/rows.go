@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// mostRows is nine hours of frames.
+// mostRows bounds the memory that a box file takes, and allows nine hours of frames.
 const mostRows = 1_000_000
 
 // row is a line of a box file that is neither blank nor a comment.
@@ -44,29 +44,40 @@ func readRows(r io.Reader) (rows []row, err error) {
 	return rows, text.Err()
 }
 
-// scanLines is bufio's, and also ends a line at a lone carriage return, as old Macs do.
+// scanLines is like [bufio.ScanLines], but also ends a line at a lone carriage return, as old Macs do.
 func scanLines(data []byte, atEOF bool) (int, []byte, error) {
-	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
+	i := bytes.IndexAny(data, "\r\n")
+	isLoneReturn := i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n'
+	if isLoneReturn {
 		return i + 1, data[:i], nil
 	}
 	return bufio.ScanLines(data, atEOF)
 }
 
-// split returns a line's fields. Where something else parts them, a comma is a decimal one.
+// split returns a line's fields. Where something other than commas parts them, a comma is a decimal point.
 func split(line string) []string {
-	by := func(separators string) []string {
-		return strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(separators+`;"'[]()`, r) })
+	const separators = `;"'[]()`
+	fields := splitAt(line, separators)
+	if len(fields) < boxColumns || slices.ContainsFunc(fields, hasSeparatingComma) {
+		fields = splitAt(line, separators+",")
 	}
-	fields := by("")
-	if len(fields) < 4 || slices.ContainsFunc(fields, func(f string) bool { return strings.Trim(f, ",") != f || strings.Count(f, ",") > 1 }) {
-		if fields = by(","); len(fields) == 0 && strings.ContainsAny(line, ",;") {
-			return []string{"nan"} // as a spreadsheet writes them
-		}
+	if len(fields) == 0 && strings.ContainsAny(line, ",;") {
+		return []string{"nan"} // A spreadsheet writes a row of empty cells as separators alone.
 	}
-	for i, f := range fields {
-		fields[i] = strings.ReplaceAll(f, ",", ".")
+	for i, field := range fields {
+		fields[i] = strings.ReplaceAll(field, ",", ".")
 	}
 	return fields
+}
+
+// splitAt splits a line at white space and at any of the separators.
+func splitAt(line, separators string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(separators, r) })
+}
+
+// hasSeparatingComma reports whether a field has a comma that cannot be a decimal point: one at an end, or a second one.
+func hasSeparatingComma(field string) bool {
+	return strings.Trim(field, ",") != field || strings.Count(field, ",") > 1
 }
 
 // cellError is how a spreadsheet writes a cell that it could not work out, such as #DIV/0!.
@@ -74,5 +85,6 @@ var cellError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])$`)
 
 // isRemark reports whether a line that begins with a field is a comment, or a spreadsheet's note of its separator.
 func isRemark(first string) bool {
-	return strings.HasPrefix(first, "#") && !cellError.MatchString(first) || strings.HasPrefix(first, "sep=")
+	isComment := strings.HasPrefix(first, "#") && !cellError.MatchString(first)
+	return isComment || strings.HasPrefix(first, "sep=")
 }
