@@ -14,12 +14,13 @@ import (
 	"wwn/teacher/session"
 )
 
-// star is the label of the thing that the robot ends up following.
-const star = "fish"
+// followedLabel is the label of the thing that the robot ends up following.
+const followedLabel = "fish"
 
 // Course is what the teacher teaches.
 type Course struct {
-	Opening, Closing string // what to tell the person who is watching
+	// Opening and Closing are told to the person who is watching, before and after the course.
+	Opening, Closing string
 	// Subject returns the thing to teach in a frame, if any, and whether that is the last lesson.
 	Subject func(frame int64) (thing *sim.Thing, last bool)
 }
@@ -28,25 +29,25 @@ type Course struct {
 // The shared kind needs a single lesson.
 func For(kind brain.Kind, room *sim.Room) Course {
 	if kind == brain.Fixed {
-		return sweeps(room)
+		return sweepCourse(room)
 	}
 	return Course{
-		Opening: "A scripted teacher draws one box round the " + star + ", and the robot follows it.",
+		Opening: "A scripted teacher draws one box round the " + followedLabel + ", and the robot follows it.",
 		Closing: "Open the page, and drag a box round something else to teach it.",
-		Subject: func(int64) (*sim.Thing, bool) { return room.Thing(star), true },
+		Subject: func(int64) (*sim.Thing, bool) { return room.Thing(followedLabel), true },
 	}
 }
 
 // Give teaches the course to a robot, unless it knows it already.
 func (c Course) Give(ctx context.Context, broker session.Address, id protocol.ID, rig *sim.Rig) error {
-	var first atomic.Pointer[protocol.State]
+	var firstState atomic.Pointer[protocol.State]
 	frames := make(chan int64, 8)
 	robot, err := client.Dial(broker, id, client.Handlers{
-		State: func(s protocol.State) { first.CompareAndSwap(nil, &s) },
+		State: func(s protocol.State) { firstState.CompareAndSwap(nil, &s) },
 		Sight: func(s protocol.Sight) {
 			select {
 			case frames <- s.Frame:
-			default:
+			default: // The teacher is behind, so this frame is dropped.
 			}
 		},
 	})
@@ -61,15 +62,22 @@ func (c Course) Give(ctx context.Context, broker session.Address, id protocol.ID
 			return ctx.Err()
 		case frame = <-frames:
 		}
-		if state := first.Load(); state == nil {
+		state := firstState.Load()
+		if state == nil {
 			continue
-		} else if slices.Contains(state.Labels, star) {
+		}
+		if slices.Contains(state.Labels, followedLabel) {
 			return nil
 		}
 		thing, last := c.Subject(frame)
 		if thing != nil {
 			box, _, _ := rig.Truth(thing, frame)
-			_, err = robot.Teach(ctx, protocol.Lesson{Frame: new(protocol.Number(frame)), Teacher: "script", Label: protocol.Label(thing.Label), Box: &box})
+			_, err = robot.Teach(ctx, protocol.Lesson{
+				Frame:   new(protocol.Number(frame)),
+				Teacher: "script",
+				Label:   protocol.Label(thing.Label),
+				Box:     &box,
+			})
 		}
 		if last || err != nil {
 			return err
