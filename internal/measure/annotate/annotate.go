@@ -16,13 +16,16 @@ import (
 	"wwn/teacher/protocol"
 )
 
-var green, grey = color.RGBA{0x4a, 0xde, 0x80, 0xff}, color.RGBA{203, 213, 225, 255}
+var (
+	green = color.RGBA{0x4a, 0xde, 0x80, 0xff} // Green marks the attended thing.
+	grey  = color.RGBA{0xcb, 0xd5, 0xe1, 0xff} // Grey marks the others.
+)
 
 // Painter annotates frames of one size.
 type Painter struct {
-	face  font.Face
-	line  int // pixels
-	frame scene.Frame
+	face      font.Face
+	lineWidth int // A box's outline is this many pixels wide.
+	frame     scene.Frame
 }
 
 // New returns a painter for frames of the given height.
@@ -31,39 +34,50 @@ func New(height int) (*Painter, error) {
 	if err != nil {
 		return nil, err
 	}
-	face, err := opentype.NewFace(bold, &opentype.FaceOptions{Size: max(float64(height)/24, 11), DPI: 72, Hinting: font.HintingFull})
-	return &Painter{face: face, line: 2 * (1 + height/720)}, err
+	fontSize := max(float64(height)/24, 11)
+	face, err := opentype.NewFace(bold, &opentype.FaceOptions{Size: fontSize, DPI: 72, Hinting: font.HintingFull})
+	return &Painter{face: face, lineWidth: 2 * (1 + height/720)}, err
 }
 
 // Paint returns a copy of a frame with its sight drawn on. The copy is valid until the next call.
 func (p *Painter) Paint(f *scene.Frame, sight protocol.Sight) *scene.Frame {
 	p.frame.Copy(f)
 	for _, other := range sight.Others {
-		p.outline(other, grey)
+		p.drawThing(other, grey)
 	}
 	if sight.Label != "" {
-		p.outline(sight.Thing, green)
+		p.drawThing(sight.Thing, green)
 	}
 	return &p.frame
 }
 
-func (p *Painter) outline(thing protocol.Thing, ink color.RGBA) {
-	f := &p.frame
-	box := thing.Box.Pixels(f.Rect.Max)
-	inner := box.Inset(p.line)
+func (p *Painter) drawThing(thing protocol.Thing, ink color.RGBA) {
+	box := thing.Box.Pixels(p.frame.Rect.Max)
+	p.drawOutline(box, ink)
+	p.drawCaption(box, fmt.Sprintf(" %s %.0f%% ", thing.Label, 100*thing.Confidence), ink)
+}
+
+func (p *Painter) drawOutline(box image.Rectangle, ink color.RGBA) {
+	inner := box.Inset(p.lineWidth)
 	p.fill(box, func(at image.Point) color.RGBA {
 		if at.In(inner) {
 			return color.RGBA{}
 		}
 		return ink
 	})
+}
 
-	words, metrics := fmt.Sprintf(" %s %.0f%% ", thing.Label, 100*thing.Confidence), p.face.Metrics()
-	size := image.Pt(font.MeasureString(p.face, words).Ceil(), metrics.Height.Ceil())
-	corner := image.Pt(max(min(box.Min.X, f.Width()-size.X), 0), max(box.Min.Y-size.Y, 0))
-	tag := image.NewRGBA(image.Rectangle{corner, corner.Add(size)})
+// drawCaption writes text on a coloured tag above a box, moved as needed to start inside the frame.
+func (p *Painter) drawCaption(box image.Rectangle, text string, ink color.RGBA) {
+	metrics := p.face.Metrics()
+	size := image.Pt(font.MeasureString(p.face, text).Ceil(), metrics.Height.Ceil())
+	left := max(min(box.Min.X, p.frame.Width()-size.X), 0)
+	top := max(box.Min.Y-size.Y, 0)
+	tag := image.NewRGBA(image.Rect(left, top, left+size.X, top+size.Y))
 	draw.Draw(tag, tag.Rect, image.NewUniform(ink), image.Point{}, draw.Src)
-	(&font.Drawer{Dst: tag, Src: image.Black, Face: p.face, Dot: fixed.P(corner.X, corner.Y+metrics.Ascent.Floor())}).DrawString(words)
+	baseline := fixed.P(left, top+metrics.Ascent.Floor())
+	drawer := font.Drawer{Dst: tag, Src: image.Black, Face: p.face, Dot: baseline}
+	drawer.DrawString(text)
 	p.fill(tag.Rect, func(at image.Point) color.RGBA { return tag.RGBAAt(at.X, at.Y) })
 }
 
