@@ -1,7 +1,7 @@
 // Command rpicam-vid stands in for the real one in tests. It has a Camera Module 2 and a
 // Module 3, and a USB camera that it lists and cannot run. It pads rows as the real one does.
 //
-// Each frame's brightness rises from left to right, and its colours are plain. These set its ways:
+// Each frame's brightness rises from left to right, and its colours are plain. These environment variables control it:
 //
 //	STANDIN_PAD    what rows are padded to (64, or 128 on a Pi 5)
 //	STANDIN_FATE   a file, read at the start, that says "stall", "die", "silent" or "absent"
@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -37,19 +38,32 @@ const cameras = `Available cameras
 `
 
 func main() {
-	list, flush := flag.Bool("list-cameras", false, ""), flag.Bool("flush", false, "")
-	width, height, rate := flag.Int("width", 640, ""), flag.Int("height", 480, ""), flag.Float64("framerate", 30, "")
-	timeout, codec, output := flag.Int("timeout", 5000, ""), flag.String("codec", "h264", ""), flag.String("output", "", "")
-	_, _, _, _ = flag.Int("camera", 0, ""), flag.Int("verbose", 1, ""), flag.String("mode", "", ""), flag.Bool("nopreview", false, "")
+	list := flag.Bool("list-cameras", false, "")
+	flush := flag.Bool("flush", false, "")
+	width := flag.Int("width", 640, "")
+	height := flag.Int("height", 480, "")
+	rate := flag.Float64("framerate", 30, "")
+	timeout := flag.Int("timeout", 5000, "")
+	codec := flag.String("codec", "h264", "")
+	output := flag.String("output", "", "")
+	// The remaining flags are accepted and ignored.
+	flag.Int("camera", 0, "")
+	flag.Int("verbose", 1, "")
+	flag.String("mode", "", "")
+	flag.Bool("nopreview", false, "")
 	flag.String("exposure", "normal", "")
 	flag.Parse()
+
 	text, _ := os.ReadFile(os.Getenv("STANDIN_FATE"))
-	switch fate := strings.TrimSpace(string(text)); {
+	fate := strings.TrimSpace(string(text))
+	isEndlessRaw := *timeout == 0 && *codec == "yuv420" && *output == "-" && *flush
+	isEvenSize := *width%2 == 0 && *height%2 == 0
+	switch {
 	case *list && fate == "absent":
 		fmt.Println("No cameras available!")
 	case *list:
 		fmt.Print(cameras)
-	case *timeout != 0 || *codec != "yuv420" || *output != "-" || !*flush || (*width|*height)&1 != 0:
+	case !isEndlessRaw || !isEvenSize:
 		fail("these are not the options for endless raw frames")
 	case fate == "silent": // With a loose ribbon the real one tries again for ever.
 		for range time.Tick(time.Second) {
@@ -57,26 +71,33 @@ func main() {
 		}
 	default:
 		_ = os.WriteFile(os.Getenv("STANDIN_ARGS"), []byte(strings.Join(os.Args[1:], " ")), 0o600)
-		film(frame(*width, *height), *rate, fate)
+		stream(makeFrame(*width, *height), *rate, fate)
 	}
 }
 
-func frame(width, height int) []byte {
+// makeFrame returns a YUV 4:2:0 frame with padded rows.
+func makeFrame(width, height int) []byte {
 	pad, _ := strconv.Atoi(os.Getenv("STANDIN_PAD"))
 	pad = max(pad, 64)
-	row := make([]byte, (width+pad-1)/pad*pad)
+	stride := (width + pad - 1) / pad * pad
+	row := make([]byte, stride)
 	for x := range width {
 		row[x] = byte(255 * x / width)
 	}
-	chroma := len(row) * height / 4
-	return append(append(bytes.Repeat(row, height), bytes.Repeat([]byte{100}, chroma)...), bytes.Repeat([]byte{200}, chroma)...)
+	chromaSize := stride * height / 4
+	luma := bytes.Repeat(row, height)
+	cb := bytes.Repeat([]byte{100}, chromaSize)
+	cr := bytes.Repeat([]byte{200}, chromaSize)
+	return slices.Concat(luma, cb, cr)
 }
 
-func film(frame []byte, rate float64, fate string) {
-	const lasts = 5 // frames
-	for n, beat := 0, time.Tick(time.Duration(float64(time.Second)/rate)); ; n++ {
-		<-beat
-		if n == lasts && fate != "" {
+// stream writes the frame over and over. With a fate, it soon writes part of a frame and then dies or stalls.
+func stream(frame []byte, rate float64, fate string) {
+	const goodFrames = 5
+	ticker := time.Tick(time.Duration(float64(time.Second) / rate))
+	for written := 0; ; written++ {
+		<-ticker
+		if written == goodFrames && fate != "" {
 			_, _ = os.Stdout.Write(frame[:len(frame)/3])
 			if fate == "die" {
 				fail("Camera frontend has timed out")
