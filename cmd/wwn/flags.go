@@ -14,7 +14,8 @@ import (
 	"wwn/teacher/session"
 )
 
-// configFlag is in every command. Each group's apply lays the settings file and then the flags over s.
+// configFlag is in every command. Each group of flags has an apply method,
+// which lays the settings file and then the flags over the given settings.
 type configFlag struct {
 	Config string `placeholder:"FILE" help:"Settings, in TOML."`
 }
@@ -37,15 +38,17 @@ func (f robotFlags) apply(s *configs.Settings) error {
 	if err := f.configFlag.apply(s); err != nil {
 		return err
 	}
-	s.ID, s.Teacher.Broker = cmp.Or(f.ID, s.ID), cmp.Or(f.Broker, s.Teacher.Broker)
+	s.ID = cmp.Or(f.ID, s.ID)
+	s.Teacher.Broker = cmp.Or(f.Broker, s.Teacher.Broker)
 	return s.Check()
 }
 
-// settings returns those of a robot that another process runs. If this machine has the
-// service and no other robot is named, that is meant, and this process becomes its user.
+// settings returns the settings of a robot that another process runs. If this machine has the service
+// and the flags name no other robot, the service is meant, and this process becomes the service's user.
 func (f *robotFlags) settings() (s configs.Settings, err error) {
 	s = configs.Defaults()
-	if f.Config == "" && f.ID == "" && f.Broker.IsZero() && service.IsSetUp() {
+	namesRobot := f.Config != "" || f.ID != "" || !f.Broker.IsZero()
+	if !namesRobot && service.IsSetUp() {
 		if os.Geteuid() != 0 {
 			return s, errors.New("this machine's robot is a service: use sudo for it, or say which other is meant")
 		}
@@ -70,9 +73,11 @@ type liveFlags struct {
 }
 
 func (f liveFlags) apply(s *configs.Settings) error {
-	err, t := f.robotFlags.apply(s), &s.Teacher
-	s.Brain.File, t.Listen = cmp.Or(f.Brain, s.Brain.File), cmp.Or(f.Listen, t.Listen)
-	t.SharePictures, t.AllowOwner = t.SharePictures || f.SharePictures, t.AllowOwner || f.AllowOwner
+	err := f.robotFlags.apply(s)
+	s.Brain.File = cmp.Or(f.Brain, s.Brain.File)
+	s.Teacher.Listen = cmp.Or(f.Listen, s.Teacher.Listen)
+	s.Teacher.SharePictures = s.Teacher.SharePictures || f.SharePictures
+	s.Teacher.AllowOwner = s.Teacher.AllowOwner || f.AllowOwner
 	return err
 }
 

@@ -35,23 +35,41 @@ type cli struct {
 
 func main() {
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
-	slog.SetLogLoggerLevel(slog.LevelDebug) // gobot narrates every step through the log package
+	// gobot reports every step through the log package, so those lines are logged at a level that is hidden.
+	slog.SetLogLoggerLevel(slog.LevelDebug)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, hangUp())
-	context.AfterFunc(ctx, stop)   // so that a second signal kills
-	signal.Ignore(syscall.SIGPIPE) // a closed pipe is an error like any other, after which the brain is still saved
-	if len(os.Args) == 1 || os.Args[1] == "help" {
-		os.Args = append(slices.Delete(os.Args, 1, min(len(os.Args), 2)), "--help")
-	}
-	if os.Args[1] == "--version" {
-		os.Args[1] = "version"
-	}
-	command := kong.Parse(&cli{}, kong.Name("wwn"), kong.BindTo(ctx, (*context.Context)(nil)), kong.Writers(os.Stdout, redactor{}),
-		kong.Description("A camera robot that learns what you show it, finds it again, and follows it."))
+	// Only the first signal is caught, so that a second one kills the program.
+	context.AfterFunc(ctx, stop)
+	// A closed pipe is then an error like any other, after which the brain is still saved.
+	signal.Ignore(syscall.SIGPIPE)
+
+	os.Args = expandAliases(os.Args)
+	command := kong.Parse(&cli{},
+		kong.Name("wwn"),
+		kong.Description("A camera robot that learns what you show it, finds it again, and follows it."),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Writers(os.Stdout, redactor{}),
+	)
 	command.FatalIfErrorf(command.Run())
 }
 
-// hangUp returns the signal of a dropped terminal, or a stand-in for it under nohup.
+// expandAliases rewrites "wwn", "wwn help COMMAND" and "wwn --version" into the forms that the parser knows.
+func expandAliases(args []string) []string {
+	if len(args) == 1 {
+		return append(args, "--help")
+	}
+	if args[1] == "help" {
+		args = slices.Delete(args, 1, 2)
+		args = append(args, "--help")
+	}
+	if args[1] == "--version" {
+		args[1] = "version"
+	}
+	return args
+}
+
+// hangUp returns the signal of a dropped terminal. Under nohup, which ignores that signal, it returns SIGTERM in its place.
 func hangUp() os.Signal {
 	if signal.Ignored(syscall.SIGHUP) {
 		return syscall.SIGTERM
@@ -59,7 +77,8 @@ func hangUp() os.Signal {
 	return syscall.SIGHUP
 }
 
-// redactor is standard error, less any password on the command line. An error may quote an argument that was misplaced.
+// redactor writes to standard error, and hides any password from the command line.
+// An error may otherwise quote an argument that was misplaced.
 type redactor struct{}
 
 func (redactor) Write(message []byte) (int, error) {

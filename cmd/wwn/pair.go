@@ -11,6 +11,7 @@ import (
 	"wwn/configs"
 	"wwn/internal/host/listen"
 	"wwn/internal/host/pairing"
+	"wwn/internal/secret"
 	"wwn/teacher/protocol"
 )
 
@@ -23,7 +24,7 @@ type pairCommand struct {
 	configFlag
 }
 
-var duties = map[protocol.Role]string{
+var roleDescriptions = map[protocol.Role]string{
 	protocol.Viewer:  "A viewer watches.",
 	protocol.Teacher: "A teacher also teaches, renames and forgets.",
 	protocol.Owner:   "The owner also manages the head, the settings and the brain.",
@@ -32,28 +33,30 @@ var duties = map[protocol.Role]string{
 func (c *pairCommand) Run() error {
 	flags := robotFlags{configFlag: c.configFlag, ID: c.ID}
 	if c.Teacher {
-		flags.ID = "teacher" // any, so that the service is not meant
+		flags.ID = "teacher" // Any ID will do: naming one keeps the service's settings from being used.
 	}
-	s, err := flags.settings()
+	settings, err := flags.settings()
 	if err != nil {
 		return err
 	}
 	if c.Teacher {
-		s.ID = ""
+		settings.ID = ""
 	}
-	return c.pair(s)
+	return c.pair(settings)
 }
 
-func (c *pairCommand) pair(s configs.Settings) error {
+// pair prints the links of each role, after it has made or renewed their secrets as needed.
+func (c *pairCommand) pair(settings configs.Settings) error {
 	if len(c.Roles) == 0 {
 		c.Roles = protocol.Roles
 	}
-	path, err := pairingFile(s.ID)
+	path, err := pairingFile(settings.ID)
 	if err != nil {
 		return err
 	}
 	if _, err := os.Stat(path); err != nil && c.Renew {
-		return fmt.Errorf("nothing was renewed, since there are no secrets in %s: check --id, and that you are the user who runs the robot", path)
+		return fmt.Errorf("nothing was renewed, since there are no secrets in %s: "+
+			"check --id, and that you are the user who runs the robot", path)
 	}
 	record, err := pairing.Update(path, func(r *pairing.Record) {
 		for _, role := range c.Roles {
@@ -65,24 +68,32 @@ func (c *pairCommand) pair(s configs.Settings) error {
 	if err != nil {
 		return err
 	}
-	addresses := listen.Reachable(cmp.Or(record.Page, string(cmp.Or(s.Teacher.Listen, usualPage))))
-	if !c.ByAddress { // The name is last, and outlasts any address.
+	pageAddress := cmp.Or(listen.Address(record.Page), settings.Teacher.Listen, usualPage)
+	addresses := listen.Reachable(string(pageAddress))
+	if !c.ByAddress {
+		// The machine's name is last in the list. It goes first, because it outlasts any address.
 		slices.Reverse(addresses)
 	}
 	for _, role := range c.Roles {
-		link := func(address string) string { return "http://" + address + "/#" + record.Secrets[role].Reveal() }
-		fmt.Printf("\n%s\n\n", duties[role])
-		qrterminal.GenerateHalfBlock(link(addresses[0]), qrterminal.L, os.Stdout)
-		for _, address := range addresses {
-			fmt.Printf("%-8s %s\n", role, link(address))
-		}
+		printPairingLinks(role, record.Secrets[role], addresses)
 	}
 	fmt.Println("\nThe part after # is the secret, and also the password on the broker inside wwn.")
 	if len(addresses) > 1 && !c.ByAddress {
 		fmt.Println("If a device cannot find the .local name, use a link with an address, or run  wwn pair --by-address")
 	}
 	if record.Page == "" {
-		fmt.Printf("Nothing has run with these secrets yet (%s). If something is running, check --id, and that you are the user who runs it.\n", path)
+		fmt.Printf("Nothing has run with these secrets yet (%s). "+
+			"If something is running, check --id, and that you are the user who runs it.\n", path)
 	}
 	return nil
+}
+
+// printPairingLinks prints a role's link at each address, and the first of those links as a QR code.
+func printPairingLinks(role protocol.Role, roleSecret secret.Text, addresses []string) {
+	link := func(address string) string { return "http://" + address + "/#" + roleSecret.Reveal() }
+	fmt.Printf("\n%s\n\n", roleDescriptions[role])
+	qrterminal.GenerateHalfBlock(link(addresses[0]), qrterminal.L, os.Stdout)
+	for _, address := range addresses {
+		fmt.Printf("%-8s %s\n", role, link(address))
+	}
 }

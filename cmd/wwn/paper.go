@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,14 +34,15 @@ func (c *paperCommand) Validate() error {
 	if c.Epochs < 1 || c.Epochs > mostEpochs {
 		return fmt.Errorf("--epochs must be from 1 to %d", mostEpochs)
 	}
-	if len(c.Alphas) == 0 || len(c.Alphas) > mostAlphas || slices.ContainsFunc(c.Alphas, func(a float64) bool { return !(a >= 0 && a <= 1) }) {
+	isOutOfRange := func(alpha float64) bool { return math.IsNaN(alpha) || alpha < 0 || alpha > 1 }
+	if len(c.Alphas) == 0 || len(c.Alphas) > mostAlphas || slices.ContainsFunc(c.Alphas, isOutOfRange) {
 		return fmt.Errorf("--alphas takes up to %d numbers from 0 to 1, such as 0,0.15,0.3", mostAlphas)
 	}
 	return nil
 }
 
 func (c *paperCommand) Run(ctx context.Context) error {
-	e, err := c.experiment()
+	experiment, err := c.experiment()
 	if err != nil {
 		return err
 	}
@@ -51,32 +53,42 @@ func (c *paperCommand) Run(ctx context.Context) error {
 		return err
 	}
 	if !c.JSON {
-		fmt.Printf("%d objects, %d cases, seed %d\n\n%s\n", len(e.Objects), e.Cases(), e.Seed, paper.Heading)
+		fmt.Printf("%d objects, %d cases, seed %d\n\n%s\n",
+			len(experiment.Objects), experiment.Cases(), experiment.Seed, paper.Heading)
 	}
-	if c.Figures != "" { // now, and not after minutes of work
+	// The folder is made now, so that a failure does not come after minutes of work.
+	if c.Figures != "" {
 		if err := os.MkdirAll(c.Figures, 0o777); err != nil {
 			return err
 		}
 	}
-	bar := progress(int64(e.Ticks()), "ticks", true)
-	e.Progress = func(ticks int) { _ = bar.Add(ticks) }
+	bar := progress(int64(experiment.Ticks()), "ticks", true)
+	experiment.Progress = func(ticks int) { _ = bar.Add(ticks) }
 	var results []paper.Result
-	learned, err := e.Run(ctx, func(r paper.Result) error {
-		_, results = bar.Clear(), append(results, r)
-		if c.JSON {
-			return json.NewEncoder(os.Stdout).Encode(r)
-		}
-		_, err := fmt.Println(r)
-		return err
+	learned, err := experiment.Run(ctx, func(result paper.Result) error {
+		_ = bar.Clear()
+		results = append(results, result)
+		return c.printResult(result)
 	})
-	if err = errors.Join(err, bar.Finish()); err != nil || c.Figures == "" {
+	if err := errors.Join(err, bar.Finish()); err != nil {
 		return err
+	}
+	if c.Figures == "" {
+		return nil
 	}
 	if err := paper.Draw(c.Figures, results, learned); err != nil {
 		return err
 	}
 	fmt.Fprintln(os.Stderr, "\nThe figures are in", c.Figures)
 	return nil
+}
+
+func (c *paperCommand) printResult(result paper.Result) error {
+	if c.JSON {
+		return json.NewEncoder(os.Stdout).Encode(result)
+	}
+	_, err := fmt.Println(result)
+	return err
 }
 
 // checkPaths refuses figures that would overwrite an input, or be taken for pictures by the next run.
@@ -92,7 +104,8 @@ func (c *paperCommand) checkPaths() error {
 	amongBackgrounds := c.Backgrounds != "" && figures == realPath(c.Backgrounds)
 	amongObjects := c.Objects != "" && filepath.Dir(figures) == realPath(c.Objects)
 	if amongBackgrounds || amongObjects {
-		return fmt.Errorf("figures in %s would be read as pictures, and then overwritten: name another folder with --figures", c.Figures)
+		return fmt.Errorf("figures in %s would be read as pictures, and then overwritten: name another folder with --figures",
+			c.Figures)
 	}
 	for _, name := range paper.FigureNames() {
 		files = append(files, outputFile("the figure", filepath.Join(c.Figures, name)))
@@ -100,27 +113,46 @@ func (c *paperCommand) checkPaths() error {
 	return checkOverwrites(files...)
 }
 
-func (c *paperCommand) experiment() (e *paper.Experiment, err error) {
-	s := configs.Defaults()
-	if err := c.apply(&s); err != nil {
+// experiment returns the experiment that the flags and the settings file describe.
+func (c *paperCommand) experiment() (*paper.Experiment, error) {
+	settings := configs.Defaults()
+	if err := c.apply(&settings); err != nil {
 		return nil, err
 	}
-	e = &paper.Experiment{
-		Brain: s.Brain.Fixed, Epochs: c.Epochs, Alphas: slices.Compact(slices.Sorted(slices.Values(c.Alphas))),
-		Shuffled: c.Shuffled, Drifting: c.Drifting, Seed: c.Seed,
-	}
-	if c.Objects == "" {
-		e.Objects = paper.GeneratedObjects(c.Seed)
-	} else if e.Objects, err = paper.ReadObjects(c.Objects); err != nil {
+	objects, err := c.loadObjects()
+	if err != nil {
 		return nil, err
 	}
-	if c.Backgrounds == "" {
-		e.Backgrounds = paper.GeneratedBackgrounds(c.Seed)
-	} else if e.Backgrounds, err = paper.ReadBackgrounds(c.Backgrounds); err != nil {
+	backgrounds, err := c.loadBackgrounds()
+	if err != nil {
 		return nil, err
+	}
+	experiment := &paper.Experiment{
+		Brain:       settings.Brain.Fixed,
+		Objects:     objects,
+		Backgrounds: backgrounds,
+		Epochs:      c.Epochs,
+		Alphas:      slices.Compact(slices.Sorted(slices.Values(c.Alphas))),
+		Shuffled:    c.Shuffled,
+		Drifting:    c.Drifting,
+		Seed:        c.Seed,
 	}
 	if c.Extensions {
-		e.Extend()
+		experiment.Extend()
 	}
-	return e, nil
+	return experiment, nil
+}
+
+func (c *paperCommand) loadObjects() ([]paper.Object, error) {
+	if c.Objects == "" {
+		return paper.GeneratedObjects(c.Seed), nil
+	}
+	return paper.ReadObjects(c.Objects)
+}
+
+func (c *paperCommand) loadBackgrounds() (paper.Pictures, error) {
+	if c.Backgrounds == "" {
+		return paper.GeneratedBackgrounds(c.Seed), nil
+	}
+	return paper.ReadBackgrounds(c.Backgrounds)
 }

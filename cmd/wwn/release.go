@@ -15,23 +15,25 @@ type releaseCommand struct {
 func (c *releaseCommand) Run() error {
 	flags := robotFlags{configFlag: c.configFlag}
 	if c.Head != "" {
-		flags.ID = "robot" // any, so that the service is not meant
+		flags.ID = "robot" // Any ID will do: naming one keeps the service's settings from being used.
 	}
-	s, err := flags.settings()
+	settings, err := flags.settings()
 	if err != nil {
 		return err
 	}
-	s.UseKit(cmp.Or(c.Head, s.Head.Kind))
-	if err := s.Check(); err != nil {
+	settings.UseKit(cmp.Or(c.Head, settings.Head.Kind))
+	if err := settings.Check(); err != nil {
 		return err
-	} else if !s.Head.Kind.IsReal() && flags.Config == "" {
-		return errors.New("name the kit whose servos are to be released, with --head or --config")
-	} else if !s.Head.Kind.IsReal() {
+	}
+	if !settings.Head.Kind.IsReal() {
+		if flags.Config == "" {
+			return errors.New("name the kit whose servos are to be released, with --head or --config")
+		}
 		return nil
 	}
-	servos, err := effectors.Open(s.Head)
+	servos, err := effectors.Open(settings.Head)
 	if err != nil {
 		return err
 	}
-	return servos.Release(s.Head.Pan.Channel, s.Head.Tilt.Channel)
+	return servos.Release(settings.Head.Pan.Channel, settings.Head.Tilt.Channel)
 }

@@ -26,26 +26,52 @@ func (c *statusCommand) Run(ctx context.Context) error {
 	if c.JSON {
 		return json.NewEncoder(os.Stdout).Encode(latest)
 	}
-	s, sees, goal := latest.State, "no frames", "anything"
-	if sight := latest.Sight; s.Paused {
-		sees = "paused"
-	} else if sight != nil && sight.Label == "" {
-		sees = fmt.Sprintf("nothing that it knows, in frame %d", sight.Frame)
-	} else if sight != nil {
-		sees = fmt.Sprintf("%q (%.0f%%), in frame %d", sight.Label, 100*sight.Confidence, sight.Frame)
+	printStatus(latest)
+	return nil
+}
+
+func printStatus(latest client.Latest) {
+	state := latest.State
+	goal := "anything"
+	if state.Goal != "" {
+		goal = fmt.Sprintf("%q", state.Goal)
 	}
-	if latest.Sight != nil {
-		for _, other := range latest.Sight.Others {
-			sees += fmt.Sprintf("; also %q", other.Label)
-		}
+	saving := "not saved"
+	if state.Saved != nil {
+		saving = "saved in a file"
 	}
-	if s.Goal != "" {
-		goal = fmt.Sprintf("%q", s.Goal)
+	following := "off"
+	if state.Follow {
+		following = "on"
 	}
-	fmt.Printf("Sees:      %s\nLooks for: %s\nKnows:     %q\nBrain:     %s, alpha %v, learns from %s, %s\nHead:      %s, following is switched %s\n",
-		sees, goal, s.Labels, s.Kind, s.Alpha, s.Learning, map[bool]string{true: "saved in a file", false: "not saved"}[s.Saved != nil], s.Head, map[bool]string{true: "on", false: "off"}[s.Follow])
-	for _, problem := range s.Problems {
+	fmt.Printf("Sees:      %s\n", describeSight(latest))
+	fmt.Printf("Looks for: %s\n", goal)
+	fmt.Printf("Knows:     %q\n", state.Labels)
+	fmt.Printf("Brain:     %s, alpha %v, learns from %s, %s\n", state.Kind, state.Alpha, state.Learning, saving)
+	fmt.Printf("Head:      %s, following is switched %s\n", state.Head, following)
+	for _, problem := range state.Problems {
 		fmt.Printf("Problem:   %q\n", problem)
 	}
-	return nil
+}
+
+// describeSight says in words what the robot attends to, and what else it sees.
+func describeSight(latest client.Latest) string {
+	sight := latest.Sight
+	var text string
+	switch {
+	case latest.State.Paused:
+		text = "paused"
+	case sight == nil:
+		text = "no frames"
+	case sight.Label == "":
+		text = fmt.Sprintf("nothing that it knows, in frame %d", sight.Frame)
+	default:
+		text = fmt.Sprintf("%q (%.0f%%), in frame %d", sight.Label, 100*sight.Confidence, sight.Frame)
+	}
+	if sight != nil {
+		for _, other := range sight.Others {
+			text += fmt.Sprintf("; also %q", other.Label)
+		}
+	}
+	return text
 }

@@ -28,28 +28,19 @@ func (c *teachCommand) Run(ctx context.Context) error {
 	}
 	defer robot.Close()
 	latest, _ := robot.Await(ctx, 0, func(client.Latest) bool { return true })
-	boot := latest.State.Boot // revisions begin again at a restart
-	var revision int64
-	refused := 0
-	for _, l := range lessons {
-		if err := awaitFrame(ctx, robot, l.Frame); err != nil {
-			return fmt.Errorf("%s, line %d: %w", c.Lessons, l.Number, err)
-		}
-		response, err := robot.Teach(ctx, l.Lesson)
-		switch revision = max(revision, response.Revision); {
-		case err != nil && response.Status == "":
-			return fmt.Errorf("%s, line %d: %w", c.Lessons, l.Number, err)
-		case err != nil:
-			refused++
-			warn("%s, line %d: not learned: %v", c.Lessons, l.Number, err)
-		case response.Sight != nil:
-			_ = json.NewEncoder(os.Stdout).Encode(response.Sight)
-		}
+	boot := latest.State.Boot // The boot shows a restart, after which revisions begin again.
+	revision, refused, err := c.sendLessons(ctx, robot, lessons)
+	if err != nil {
+		return err
 	}
-	latest, saved := robot.Await(ctx, 30*time.Second, func(l client.Latest) bool {
+	// savesWithin is how long the robot has to save. A longer wait suits a slower disk, and delays the news of a failure.
+	const savesWithin = 30 * time.Second
+	latest, saved := robot.Await(ctx, savesWithin, func(l client.Latest) bool {
 		return l.State.Boot != boot || l.State.Saved == nil || *l.State.Saved >= revision
 	})
-	switch taken := fmt.Sprintf("%d of %d lessons taken", len(lessons)-refused, len(lessons)); {
+
+	taken := fmt.Sprintf("%d of %d lessons taken", len(lessons)-refused, len(lessons))
+	switch {
 	case latest.State.Boot != boot:
 		return fmt.Errorf("%s, but the robot restarted meanwhile and may have lost some: send them again", taken)
 	case !saved:
@@ -66,10 +57,38 @@ func (c *teachCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-// awaitFrame waits for as long as frames keep coming.
+// sendLessons sends each lesson at its frame. It returns the brain's newest revision, and how many lessons were refused.
+func (c *teachCommand) sendLessons(
+	ctx context.Context, robot *client.Listener, lessons []protocol.Line,
+) (revision int64, refused int, err error) {
+	for _, line := range lessons {
+		if err := awaitFrame(ctx, robot, line.Frame); err != nil {
+			return 0, 0, fmt.Errorf("%s, line %d: %w", c.Lessons, line.Number, err)
+		}
+		response, err := robot.Teach(ctx, line.Lesson)
+		revision = max(revision, response.Revision)
+		switch {
+		case err != nil && response.Status == "": // The robot did not answer at all.
+			return 0, 0, fmt.Errorf("%s, line %d: %w", c.Lessons, line.Number, err)
+		case err != nil:
+			refused++
+			warn("%s, line %d: not learned: %v", c.Lessons, line.Number, err)
+		case response.Sight != nil:
+			_ = json.NewEncoder(os.Stdout).Encode(response.Sight)
+		}
+	}
+	return revision, refused, nil
+}
+
+// awaitFrame waits until the robot reaches a frame, if one is given. It fails only if frames stop coming.
 func awaitFrame(ctx context.Context, robot *client.Listener, frame *protocol.Number) error {
-	for newest := int64(-1); frame != nil && newest < int64(*frame); {
-		latest, ok := robot.Await(ctx, client.Patience, func(l client.Latest) bool { return l.Sight != nil && l.Sight.Frame != newest })
+	if frame == nil {
+		return nil
+	}
+	newest := int64(-1)
+	hasNewFrame := func(l client.Latest) bool { return l.Sight != nil && l.Sight.Frame != newest }
+	for newest < int64(*frame) {
+		latest, ok := robot.Await(ctx, client.Patience, hasNewFrame)
 		if !ok {
 			return errors.Join(context.Cause(ctx), errors.New("the robot's frames have stopped"))
 		}

@@ -27,12 +27,12 @@ type truthFlags struct {
 type exam struct {
 	truthFlags
 	truth       score.Truth
-	numbers     []int64 // These are the file's frame numbers, in rising order.
-	firstNumber int64   // This is the file's number for the video's first frame.
+	numbers     []int64 // numbers holds the file's frame numbers, in rising order.
+	firstNumber int64   // firstNumber is the file's number for the video's first frame.
 	taught      map[int64]bool
 	tally       score.Tally
-	frames      int64 // This counts the video's frames so far.
-	unlisted    int64 // This counts those of them that the file has no line for.
+	frames      int64 // frames counts the video's frames so far.
+	unlisted    int64 // unlisted counts the frames so far that the file has no line for.
 }
 
 // exam reads the true boxes. A brain that knows nothing and has no lessons gets the first of them as its lesson.
@@ -45,13 +45,13 @@ func (f truthFlags) exam(video *sensors.Video, known []string, lessons []protoco
 	if len(known) == 0 && len(lessons) == 0 {
 		lessons = e.firstLesson()
 	}
-	for _, l := range lessons {
-		if !l.Teaches() {
+	for _, lesson := range lessons {
+		if !lesson.Teaches() {
 			continue
 		}
-		e.taught[int64(*l.Frame)] = true
-		if l.Label != "" && !slices.Contains(known, string(l.Label)) {
-			known = append(known, string(l.Label))
+		e.taught[int64(*lesson.Frame)] = true
+		if lesson.Label != "" && !slices.Contains(known, string(lesson.Label)) {
+			known = append(known, string(lesson.Label))
 		}
 	}
 	e.tally.Label, err = f.chooseLabel(known)
@@ -59,7 +59,8 @@ func (f truthFlags) exam(video *sensors.Video, known []string, lessons []protoco
 		return nil, nil, err
 	}
 	if astray := e.truth.Astray(); astray > len(e.numbers)/4 {
-		warn("%d boxes reach well outside the %d x %d frame: are they x, y, width and height, at that size?", astray, video.Width, video.Height)
+		warn("%d boxes reach well outside the %d x %d frame: are they x, y, width and height, at that size?",
+			astray, video.Width, video.Height)
 	}
 	return e, lessons, nil
 }
@@ -117,6 +118,7 @@ func (f truthFlags) chooseLabel(known []string) (protocol.Label, error) {
 	return f.Label, nil
 }
 
+// mark scores the sight of one frame, unless the frame has a lesson or the file has no line for it.
 func (e *exam) mark(sight protocol.Sight) error {
 	e.frames++
 	box, listed := e.truth.Boxes[e.firstNumber+sight.Frame]
@@ -133,17 +135,20 @@ func (e *exam) checkNumbers() error {
 	boxes := int64(len(e.numbers))
 	if !e.truth.Numbered {
 		if e.frames != boxes {
-			warn("the video's frames and the boxes of %s are taken to begin together, but number %d and %d: write NaN, not a blank line, where the thing is absent", e.Truth, e.frames, boxes)
+			warn("the video's frames and the boxes of %s are taken to begin together, but number %d and %d: "+
+				"write NaN, not a blank line, where the thing is absent", e.Truth, e.frames, boxes)
 		}
 		return nil
 	}
 	lowest, highest := e.numbers[0], e.numbers[boxes-1]
 	if e.FirstFrame == nil && lowest != 0 && highest != e.frames {
 		return fmt.Errorf("%s runs from frame %d to %d and the video has %d frames, so it could count them from 0 or from 1: "+
-			"give its number for the video's first frame, as --first-frame 0 or --first-frame 1", e.Truth, lowest, highest, e.frames)
+			"give its number for the video's first frame, as --first-frame 0 or --first-frame 1",
+			e.Truth, lowest, highest, e.frames)
 	}
 	if e.unlisted > 0 {
-		warn("%s has no line for %d of the video's %d frames, so they are not scored: write NaN where the thing is absent", e.Truth, e.unlisted, e.frames)
+		warn("%s has no line for %d of the video's %d frames, so they are not scored: write NaN where the thing is absent",
+			e.Truth, e.unlisted, e.frames)
 	}
 	if listed := e.frames - e.unlisted; boxes > listed {
 		warn("%s goes on to frame %d, but the video ends at frame %d", e.Truth, highest, e.firstNumber+e.frames-1)
