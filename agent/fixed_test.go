@@ -33,14 +33,14 @@ func TestTheFixedKindFollowsAfterItsSweeps(t *testing.T) {
 	}
 	require.Greater(t, named, 855)
 
-	before := w.revision
+	before := w.counts.revision
 	w.must(`{"say":"keep-learning","label":"fish"}`)
 	w.run(10)
-	require.Greater(t, w.revision, before+5, "keep learning")
-	w.learning.revoked = true
+	require.Greater(t, w.counts.revision, before+5, "keep learning")
+	w.hold.revoke()
 	w.receive()
 	w.must(`{"say":"not-that"}`)
-	w.looked = false
+	w.attention.hasSeenNewest = false
 	w.act()
 	require.Empty(t, w.sight.Label, "the same frame again")
 

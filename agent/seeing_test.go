@@ -1,21 +1,32 @@
 package agent
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"wwn/agent/gaze"
+	"wwn/agent/store"
 	"wwn/brain"
 	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/teacher/protocol"
 )
+
+// restart replaces the engine by one without a head, whose brain has been through a file.
+func (w *world) restart() {
+	path := filepath.Join(w.TempDir(), "brain")
+	file, _, err := store.Open(path, brain.Defaults())
+	require.NoError(w, err)
+	_, err = file.Save(w.Snapshot())
+	require.NoError(w, errors.Join(err, file.Close()))
+	w.Engine, err = New(Options{File: path, ReadOnly: true})
+	require.NoError(w, err)
+}
 
 // place holds a thing still.
 func (w *world) place(thing *sim.Thing, p sim.Placing) {
@@ -24,7 +35,7 @@ func (w *world) place(thing *sim.Thing, p sim.Placing) {
 
 // school gives a robot whose head stays still a second of lessons on each of some toys, alone in the room.
 func (w *world) school(toys ...int) {
-	w.notFollowing = true
+	w.steering.isFollowingOff = true
 	for _, toy := range toys {
 		w.room.Stock(sim.NewToy(uint64(toy)))
 		for range sim.Rate {
@@ -99,6 +110,38 @@ func TestAllKnownThingsAreReportedAndAttentionStaysOnOne(t *testing.T) {
 	require.NotContains(t, []protocol.Label{"", attended, gone}, w.sight.Label)
 }
 
+// A board slides over a toy until it hides half of it. The short-term neuron learns that
+// as it happens, so a brain that learns only from lessons, and so has none, must do worse.
+func TestAThingIsHeldWhileItIsHalfHidden(t *testing.T) {
+	t.Parallel()
+	const toys = 20
+	held := map[brain.Learning]int{}
+	for _, learning := range []brain.Learning{brain.FromEverything, brain.FromLessons} {
+		for toy := range toys {
+			w := newWorld(t, 1)
+			w.steering.isFollowingOff = true
+			w.memory.Brain.SetParameters(brain.Parameters{Alpha: 0.3, Learning: learning})
+			thing, board := sim.NewToy(uint64(toy)), sim.NewBoard(1)
+			w.room.Things = []*sim.Thing{thing, board}
+			at, side := scene.Pose{Pan: -15, Tilt: -5}, [...]scene.Pose{{Pan: 1}, {Tilt: 1}}[toy%2]
+			w.place(thing, sim.Placing{Bearing: at, Size: 10})
+			for frame := range 50 {
+				w.place(board, sim.Placing{Bearing: at.Plus(max(14-0.25*float64(frame), 5.5), side), Size: 12})
+				w.run(1)
+				if frame == 0 {
+					w.teachNow(thing.Label)
+				}
+			}
+			if w.hits(thing.Label) {
+				held[learning]++
+			}
+		}
+	}
+	t.Log(held, "of", toys)
+	require.GreaterOrEqual(t, held[brain.FromEverything], toys*8/10)
+	require.Less(t, held[brain.FromLessons], toys*8/10)
+}
+
 func TestAHalfHiddenThingIsFound(t *testing.T) {
 	found := 0
 	for toy := range 40 {
@@ -137,13 +180,7 @@ func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) 
 			w.run(5 * sim.Rate)
 			require.Equal(t, taught, w.memory.Brain.Snapshot().Portraits()[:len(taught)])
 
-			data := w.learned()
-			file, err := brain.Open(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
-			require.NoError(t, err)
-			saved, err := file.Read()
-			require.NoError(t, err)
-			w.memory.Brain, _ = saved.Load(brain.Defaults().Parameters)
-			w.Agent = New(w.memory, gaze.Headless(), 0)
+			w.restart()
 			w.place(thing, sim.Placing{Bearing: scene.Pose{Pan: -18, Tilt: -8}, Size: 10, Roll: 80})
 			if w.run(3); w.hits(thing.Label) {
 				found[learning]++
@@ -170,7 +207,7 @@ func TestItChasesNothing(t *testing.T) {
 					w.run(1)
 					require.Empty(t, w.sight.Label, "frame %d", w.sight.Frame)
 				}
-				require.Zero(t, w.gaze.Head().Pose())
+				require.Zero(t, w.steering.gaze.Head().Pose())
 			})
 		}
 	}
@@ -195,7 +232,7 @@ func TestASearchGetsSomewhereOnTheLeastBudget(t *testing.T) {
 
 func TestKeepLearningEndsAloudWhenANameIsFull(t *testing.T) {
 	w := newWorld(t, 1)
-	w.notFollowing = true
+	w.steering.isFollowingOff = true
 	at := sim.Placing{Bearing: scene.Pose{Pan: -15, Tilt: -5}, Size: 10}
 	var err error
 	for toy := 0; err == nil; toy++ {
@@ -203,7 +240,7 @@ func TestKeepLearningEndsAloudWhenANameIsFull(t *testing.T) {
 		w.place(w.room.Things[0], at)
 		w.receive()
 		box, _ := w.truth(w.room.Things[0].Label)
-		if _, err = w.Hear(protocol.Lesson{Label: "toy", Box: &box}); err != nil { // go back to one that it has learned
+		if err = w.Teach("toy", box); err != nil { // go back to one that it has learned
 			w.room.Stock(sim.NewToy(0))
 		}
 		w.act()

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"io"
+	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -56,7 +57,9 @@ func (p *pupil) frame(cast ...shown) *scene.Frame {
 		draw.NearestNeighbor.Scale(canvas, image.Rect(at(s.box.X), at(s.box.Y), at(s.box.X+s.box.W), at(s.box.Y+s.box.H)), things[s.label], things[s.label].Rect, draw.Src, nil)
 	}
 	f := &scene.Frame{Number: p.frames, Taken: time.Duration(p.frames) * time.Second / 30}
-	require.NoError(p, f.Set(canvas))
+	if err := f.Set(canvas); err != nil {
+		panic(err) // An Example has no test to fail.
+	}
 	p.frames++
 	return f
 }
@@ -278,21 +281,49 @@ func TestInspectionShowsEvidenceAndExpectationAndChangesNothing(t *testing.T) {
 	})
 }
 
-func TestLearningCanBeLimited(t *testing.T) {
+func TestWithLearningOffALessonIsRefused(t *testing.T) {
 	bothKinds(t, func(t *testing.T, p *pupil) {
-		p.SetParameters(brain.Parameters{Alpha: 0.3, Learning: brain.FromLessons})
-		p.teach(leaf)
-		f := p.frame(leaf)
-		var confidences []float64
-		for range 30 {
-			f.Taken += time.Second / 30
-			got, _ := p.See(brain.Input{Frame: f})
-			confidences = append(confidences, got.Confidence)
-		}
-		require.InDelta(t, confidences[5], confidences[29], 0.01, "staring teaches it nothing")
-		require.Positive(t, confidences[29])
 		p.SetParameters(brain.Parameters{Learning: brain.FromNothing})
-		require.ErrorContains(t, p.Check(f, brain.ThisIs("leaf", leaf.box)), "switched off")
+		require.ErrorContains(t, p.Check(p.frame(leaf), brain.ThisIs("leaf", leaf.box)), "switched off")
+	})
+}
+
+// A leaf's pattern slowly turns into another, and back. Only a brain that learns from what it watches keeps up, or remembers.
+func TestWatchingTeachesOnlyABrainThatLearnsFromEverything(t *testing.T) {
+	const frames = 120
+	other := blotches(9, 5, color.RGBA{110, 255, 90, 255})
+	changing := shown{"changing", scene.Box{X: 0.3, Y: 0.3, W: 0.4, H: 0.4}}
+	defer delete(things, "changing")
+	for learning, shouldLearn := range map[brain.Learning]bool{brain.FromEverything: true, brain.FromLessons: false} {
+		p := newPupil(t, brain.Shared, 128)
+		p.SetParameters(brain.Parameters{Alpha: 0.3, Learning: learning})
+		p.see(brain.ThisIs("leaf", changing.box), shown{"leaf", changing.box})
+		views, held := p.Views()[0], 0
+		for n := range frames + 1 {
+			share := 1 - math.Abs(2*float64(n)/frames-1)
+			things["changing"] = image.NewRGBA(other.Rect)
+			for i, v := range things["leaf"].Pix {
+				things["changing"].Pix[i] = byte(math.Round((1-share)*float64(v) + share*float64(other.Pix[i])))
+			}
+			if p.see(free, changing).Box.Overlap(changing.box) > 0.5 {
+				held++
+			}
+		}
+		require.Equal(t, shouldLearn, held > frames, "%s: it held on in %d frames", learning, held)
+		require.Equal(t, shouldLearn, p.Views()[0] > views, learning)
+	}
+}
+
+func TestBadInputIsAnError(t *testing.T) {
+	for _, p := range []brain.Parameters{{Alpha: 2}, {Alpha: math.NaN()}, {Learning: "books"}, {Budget: -1}} {
+		_, err := brain.New(brain.Settings{Kind: brain.Shared, Parameters: p})
+		require.Error(t, err, p)
+	}
+	bothKinds(t, func(t *testing.T, p *pupil) {
+		_, err := p.See(brain.Input{Frame: &scene.Frame{}})
+		require.ErrorContains(t, err, "0 x 0")
+		_, err = p.See(brain.Input{Frame: p.frame(), Supervision: brain.ThisIs("leaf", scene.Box{X: math.NaN(), W: 0.5, H: 0.5})})
+		require.ErrorContains(t, err, "not a number")
 	})
 }
 

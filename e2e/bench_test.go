@@ -117,12 +117,12 @@ func (p *process) residentMB(b *testing.B) float64 {
 }
 
 // saveBrain returns the path of a new file that holds a memory.
-func saveBrain(t testing.TB, m *store.Memory) string {
+func saveBrain(t testing.TB, s store.Snapshot) string {
 	path := filepath.Join(t.TempDir(), "brain")
 	file, _, err := store.Open(path, brain.Defaults())
 	require.NoError(t, err)
 	defer file.Close()
-	_, err = file.Save(m.Snapshot())
+	_, err = file.Save(s)
 	require.NoError(t, err)
 	return path
 }
@@ -133,7 +133,7 @@ func BenchmarkRunningRobot(b *testing.B) {
 	require.NoError(b, err)
 	_, err = studio.Run(b.Context(), 12, nil)
 	require.NoError(b, err)
-	brain, video, stocked := saveBrain(b, studio.Memory), filepath.Join(b.TempDir(), "camera.y4m"), *room
+	brain, video, stocked := saveBrain(b, studio.Engine.Snapshot()), filepath.Join(b.TempDir(), "camera.y4m"), *room
 	recording, err := sensors.Record(b.Context(), video, sim.Rate)
 	require.NoError(b, err)
 	stocked.Stock(sim.NewToy(3))

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -17,15 +18,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"wwn/agent"
-	"wwn/agent/gaze"
 	"wwn/agent/store"
 	"wwn/brain"
+	"wwn/driver"
 	"wwn/effectors"
 	"wwn/internal/measure/needs"
 	"wwn/internal/measure/sim"
 	"wwn/scene"
-	"wwn/sensors"
 	"wwn/teacher/broker"
 	"wwn/teacher/client"
 	"wwn/teacher/link"
@@ -58,15 +57,12 @@ func (r *rickety) Read(ctx context.Context, f *scene.Frame) error {
 	return r.Rig.Read(ctx, f)
 }
 
-// clock is asked in each step that steers.
-func (r *rickety) clock() time.Duration {
-	defer func() {
-		select {
-		case r.steered <- struct{}{}:
-		default:
-		}
-	}()
-	return r.Now()
+// noteStep says that the robot has steered by a frame.
+func (r *rickety) noteStep() {
+	select {
+	case r.steered <- struct{}{}:
+	default:
+	}
 }
 
 func (r *rickety) Pulse(channel int, length effectors.Microseconds) error {
@@ -97,26 +93,49 @@ func TestSoakEndurance(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "brain")
-	file, memory, err := store.Open(path, brain.Defaults())
+	robot, err := driver.New(driver.Options{Camera: rig, Head: effectors.NewHead(effectors.Defaults(), rig), File: path})
 	require.NoError(t, err)
-	defer file.Close()
-	terms := link.Terms{ID: "robot", HomeAssistant: true, Receive: file.Shelf().Receive}
+	engine := robot.Engine()
+	terms := link.Terms{ID: "robot", Boot: engine.Boot(), HomeAssistant: true, Receive: engine.Shelf().Receive}
 	own, teacherLink, err := broker.ServeRobot(listener, func(string) protocol.Role { return protocol.Owner }, terms)
 	require.NoError(t, err)
 	defer own.Close()
-	head := effectors.NewHead(effectors.Defaults(), rig)
-	robot := &agent.Robot{Agent: agent.New(memory, gaze.New(head, rig.clock), agent.KeepFrames), Camera: sensors.NewCamera(rig), Head: head, Link: teacherLink, File: file, Shelf: file.Shelf(), Birth: brain.Defaults()}
+	engine.Subscribe(teacherLink.Subscriber(engine.Inspect))
+
+	// A frame counts if a known thing is wholly in view, and is one that the robot is looking for.
+	var state protocol.State
+	var couldSee, seen int64
+	engine.Subscribe(protocol.Subscriber{
+		State: func(s protocol.State) { state = s },
+		Picture: func(f *scene.Frame, s protocol.Sight) {
+			defer rig.noteStep()
+			isFindable := func(thing *sim.Thing) bool {
+				box, _, isKnown := rig.Truth(thing, f.Number)
+				isWanted := slices.Contains(state.Labels, thing.Label) && (state.Goal == "" || string(state.Goal) == thing.Label)
+				return isKnown && isWanted && box.Intersect(scene.Whole).Area() > 0.99*box.Area()
+			}
+			if slices.ContainsFunc(room.Things, isFindable) {
+				couldSee++
+				seen += int64(min(len(s.Label), 1))
+			}
+		},
+	})
+	require.NoError(t, errors.Join(teacherLink.Connect(), robot.Start()))
 	ctx, stop := context.WithCancel(t.Context())
-	stopped := make(chan error)
-	go func() { stopped <- robot.Run(ctx) }()
+	go func() {
+		for ctx.Err() == nil {
+			select {
+			case call := <-teacherLink.Calls():
+				_ = robot.Send(ctx, call)
+			case <-ctx.Done():
+			}
+		}
+	}()
 
 	var newest atomic.Pointer[protocol.Sight]
-	var seen atomic.Int64
 	w, err := client.Dial(own.Page, "robot", client.Handlers{Sight: func(s protocol.Sight) { // JSON has no NaN, so one would end the sights
 		newest.Store(&s)
-		if assert.True(t, s.Confidence >= 0 && s.Confidence <= 1 && math.Abs(float64(s.Pose.Pan)) <= 70 && math.Abs(float64(s.Pose.Tilt)) <= 30, "%+v", s); s.Label != "" {
-			seen.Add(1)
-		}
+		assert.True(t, s.Confidence >= 0 && s.Confidence <= 1 && math.Abs(float64(s.Pose.Pan)) <= 70 && math.Abs(float64(s.Pose.Tilt)) <= 30, "%+v", s)
 	}})
 	require.NoError(t, err)
 	defer w.Close()
@@ -160,10 +179,11 @@ func TestSoakEndurance(t *testing.T) {
 	}
 	late := emptied()
 	stop()
-	require.NoError(t, <-stopped)
-	t.Logf("%d frames, %d with a thing in sight; %d lessons and %d viewers; %+v a quarter of the way, and %+v at the end", rig.frames.Load(), seen.Load(), lessons, rounds, early, late)
+	require.NoError(t, errors.Join(robot.Halt(), teacherLink.Finalize()))
+	t.Logf("%d frames, and a thing in sight on %d of the %d where it could be; %d lessons and %d viewers; %+v a quarter of the way, and %+v at the end", rig.frames.Load(), seen, couldSee, lessons, rounds, early, late)
 	require.Greater(t, newest.Load().Frame, frames-100)
-	require.Greater(t, seen.Load(), frames/10, "the head is held or sent away for much of the time")
+	require.Greater(t, couldSee, frames/10, "the head is held or sent away for much of the time")
+	require.Greater(t, seen, couldSee*3/4)
 	require.Less(t, late.heapMB, early.heapMB+4)
 	require.InDelta(t, early.goroutines, late.goroutines, 15)
 	require.InDelta(t, early.files, late.files, 5)

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -89,9 +90,11 @@ func TestNoWordsAreNeededAndHoldingLearnsNewViews(t *testing.T) {
 		require.Equal(t, first.Teacher, w.state.Load().Undo.Teacher)
 
 		p.box(w, "ball") // as another view of the same thing, by its card
+		views := w.state.Load().Views[0]
 		p.tap(".pick", "thing 1")
-		p.shows(".views", "2 views")
-		eventually(t, "its picture", func() bool { return len(p.MustElements(".views img")) == 1 })
+		w.until("another view", func(s *protocol.State) bool { return s.Views[0] > views })
+		p.shows(".views", fmt.Sprint(w.state.Load().Views[0], " views"))
+		eventually(t, "its picture", func() bool { return len(p.MustElements(".views img")) > 0 })
 	})
 }
 

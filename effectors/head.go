@@ -93,7 +93,9 @@ func (h *Head) Halt() error {
 
 // park turns the head home slowly, and gives it time to get there. It gives up if a servo is asleep or fails.
 func (h *Head) park() {
-	h.settings.Speed = min(h.settings.Speed, parkSpeed)
+	usualSpeed := h.settings.Speed
+	defer func() { h.settings.Speed = usualSpeed }()
+	h.settings.Speed = min(usualSpeed, parkSpeed)
 	home := h.linkage.pulses(scene.Pose{})
 	for h.allAwake() && h.pulses != home {
 		if err := h.Turn(scene.Pose{}, h.lastTurn+shortStep); err != nil {

@@ -73,6 +73,11 @@ const stopTimeout = time.Second
 
 func startHelper(ctx context.Context, p program) (h *helper, err error) {
 	ctx, abort := context.WithCancel(ctx)
+	defer func() {
+		if err != nil {
+			abort()
+		}
+	}()
 	cmd := exec.CommandContext(ctx, p.path, p.args...)
 	h = &helper{abort: abort}
 	cmd.Env = append(os.Environ(), p.env...)

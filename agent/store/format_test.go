@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -14,11 +15,19 @@ import (
 
 // Each released format has a file in testdata, which every later release must open whole. Never make one again.
 func TestEveryReleasedFormatOpensAndSees(t *testing.T) {
-	for name, labels := range map[string][]string{"testdata/v1-shared.brain": {"ball", "kite"}, "testdata/v1-fixed.brain": {"ball"}} {
+	files, _ := filepath.Glob("testdata/v*-*.brain")
+	require.Len(t, files, 5)
+	for _, name := range files {
 		m, err := Read(name, brain.Defaults())
 		require.NoError(t, err, name)
+		_, kind, _ := strings.Cut(name, "-")
+		labels := map[string][]string{"shared.brain": {"ball", "kite"}, "fixed.brain": {"ball"}, "with-previous.brain": {"kite"}}[kind]
 		require.Equal(t, labels, m.Brain.Labels())
 		require.NotEmpty(t, m.Album.Photos())
+		if teaching := m.Reteaching(); teaching != nil {
+			require.Equal(t, brain.Shared, m.Brain.Kind(), "an album is too little to teach the fixed kind")
+			require.NoError(t, teaching.Finish())
+		}
 		for _, photo := range m.Album.Photos() {
 			f, err := photo.frame()
 			require.NoError(t, err)
@@ -31,12 +40,26 @@ func TestEveryReleasedFormatOpensAndSees(t *testing.T) {
 	}
 }
 
-func TestAReleasedFileIsWrittenAgainByteForByte(t *testing.T) {
-	for _, name := range []string{"testdata/v1-shared.brain", "testdata/v1-fixed.brain"} {
+func TestAFileOfThisFormatIsWrittenAgainByteForByte(t *testing.T) {
+	for _, name := range []string{"testdata/v2-shared.brain", "testdata/v2-fixed.brain"} {
 		m, err := Read(name, brain.Defaults())
 		require.NoError(t, err)
 		require.True(t, bytes.Equal(contentOf(t, name), encoded(m)), name)
 	}
+}
+
+func TestABrainWithANewerRetinaIsRefused(t *testing.T) {
+	body := bytes.Replace(contentOf(t, "testdata/v2-shared.brain")[headSize:], []byte("retina\x01"), []byte("retina\x17"), 1)
+	_, err := Check(section(sealed(version, body)))
+	require.ErrorIs(t, err, ErrNewer)
+}
+
+func TestAnOutdatedBrainThatIsSavedBeforeItIsTaughtAgainStaysOutdated(t *testing.T) {
+	m, err := Read("testdata/v1-shared.brain", brain.Defaults())
+	require.NoError(t, err)
+	saved, err := Check(section(encoded(m)))
+	require.NoError(t, err)
+	require.True(t, saved.network.IsOutdated())
 }
 
 func TestTheSecondBrainInAReleasedFileIsSetAsideOnce(t *testing.T) {
@@ -67,10 +90,10 @@ func contentOf(t testing.TB, path string) []byte {
 // FuzzBrainFile changes a file's body and mends its checksum, so that the damage gets past that. What opens must be safe to use.
 func FuzzBrainFile(f *testing.F) {
 	var originals [][]byte
-	for _, name := range []string{"testdata/v1-shared.brain", "testdata/v1-fixed.brain"} {
+	for _, name := range []string{"testdata/v2-shared.brain", "testdata/v2-fixed.brain"} {
 		originals = append(originals, contentOf(f, name)[headSize:])
 	}
-	sound, err := Read("testdata/v1-shared.brain", brain.Defaults())
+	sound, err := Read("testdata/v2-shared.brain", brain.Defaults())
 	require.NoError(f, err)
 	frame, err := sound.Album.Photos()[0].frame()
 	keys := [...][]int{keysIn(originals[0]), keysIn(originals[1])} // most of a file is weights, and its structure is beside its keys
@@ -95,7 +118,7 @@ func FuzzBrainFile(f *testing.F) {
 		m.Brain.Inspect(frame)
 		m.Brain.Snapshot().Portraits()
 		m.Album.Thumbnails("", photosEach, func(string, []byte) {})
-		_ = m.Merge(file)
+		_ = merge(m, file)
 		require.NoError(t, errOf(m.Snapshot().Export()))
 	})
 }

@@ -46,7 +46,7 @@ func TestRenamingAndForgettingReachTheBrainsThatAreSetAside(t *testing.T) {
 	old := knowing(t, 1)
 	other, err := Check(section(encoded(taught(t, 3))))
 	require.NoError(t, err)
-	require.NoError(t, old.Merge(other))
+	require.NoError(t, merge(old, other))
 	photo := old.Album.Photos()[0].JPEG
 	s, err := setAside(file, old, taught(t, 3))
 	require.NoError(t, err)

@@ -140,7 +140,7 @@ func TestTheAlbumAloneCanTeachANewBrain(t *testing.T) {
 	original := taught(t, 90)
 	file, err := Check(section(encoded(original)))
 	require.NoError(t, err)
-	require.NoError(t, errors.Join(newborn.Merge(file), original.Restore(original.Snapshot(), "")))
+	require.NoError(t, errors.Join(merge(newborn, file), original.Restore(original.Snapshot(), "")))
 	const frames = 300
 	var overlaps [2]float64
 	film(t, frames, func(f *scene.Frame, owl scene.Box) {
@@ -151,6 +151,14 @@ func TestTheAlbumAloneCanTeachANewBrain(t *testing.T) {
 	})
 	require.Greater(t, overlaps[0], 0.8)
 	require.InDelta(t, overlaps[0], overlaps[1], 0.03)
+}
+
+func merge(m *Memory, other Contents) error {
+	merging, err := m.Merging(other)
+	if err != nil {
+		return err
+	}
+	return merging.Finish()
 }
 
 func save(t *testing.T, f *File, s Snapshot) {

@@ -35,8 +35,8 @@ func assemble(ctx context.Context, s configs.Settings) (b body, err error) {
 	if film, simulated := s.Camera.Source.After(sensors.Simulated); simulated {
 		if film == "" {
 			b.room = sim.NewRoom(sim.UsualSeed)
-		} else if cinema, err := sim.NewVideoScreen(ctx, sensors.NewSource(film)); err == nil {
-			b.room = &cinema.Room
+		} else if screen, err := sim.NewVideoScreen(ctx, sensors.NewSource(film)); err == nil {
+			b.room = &screen.Room
 		} else {
 			return b, err
 		}

@@ -35,7 +35,7 @@ type listeners struct {
 	page, broker net.Listener // The broker's is nil if there is an outside one.
 	gate         protocol.Gate
 	claim        io.Closer // This is the claim on the pairing file, or nil.
-	open         bool      // it asks for no secret
+	isOpen       bool      // No secret is asked for.
 }
 
 // openListeners listens as the settings say. A demo has nothing private to show, so

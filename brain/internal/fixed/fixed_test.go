@@ -3,6 +3,7 @@ package fixed
 import (
 	"cmp"
 	"image"
+	"image/draw"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -133,9 +134,14 @@ func stage(dice *rand.Rand, s Settings, object, left, top, scale int) (*scene.Fr
 		}
 	}
 	f, side := &scene.Frame{}, float64(s.Side)
-	if err := f.Set(picture); err != nil {
+	// A frame cannot be made as small as X, but it can be cropped so.
+	padded := image.NewRGBA(image.Rect(0, 0, 4*s.Side, 4*s.Side))
+	draw.Draw(padded, picture.Rect, picture, image.Point{}, draw.Src)
+	whole, err := scene.NewFrame(padded)
+	if err != nil {
 		panic(err)
 	}
+	f.Crop(whole, scene.Box{W: 0.25, H: 0.25})
 	box := scene.Box{X: float64(left) / side, Y: float64(top) / side, W: float64(scale) / side, H: float64(scale) / side}
 	return f, dn.Z{TM: dn.Imposed, LM: dn.Imposed, SM: dn.Imposed, Type: object, Box: box, Teach: true}
 }

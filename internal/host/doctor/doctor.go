@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"wwn/agent"
 	"wwn/configs"
 	"wwn/effectors"
 	"wwn/internal/measure/bench"
@@ -188,6 +187,9 @@ func (p *Parts) checkCamera(ctx context.Context) (string, error) {
 		}
 	}
 	health := p.health
+	if health.Width == 0 {
+		return "", cmp.Or(p.reportedProblem("camera"), errors.New("the robot has not said what its camera gives: try again in a moment"))
+	}
 	return fmt.Sprintf("%s, %d x %d at %.0f frames a second", health.Camera, health.Width, health.Height, health.Rate), nil
 }
 
@@ -267,7 +269,7 @@ func (p *Parts) checkTick(ctx context.Context) (string, error) {
 		return "", nil // The camera's fault has been reported already.
 	}
 	if p.Robot == nil {
-		studio, err := bench.NewStudio(h.Width, h.Height, cmp.Or(p.Settings.Brain.Budget, agent.MeasureBudget(h.Rate)))
+		studio, err := bench.NewLiveStudio(h.Width, h.Height, p.Settings.Brain.Settings, h.Rate)
 		if err != nil {
 			return "", err
 		}

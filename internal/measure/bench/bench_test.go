@@ -94,7 +94,7 @@ func BenchmarkBusy(b *testing.B) {
 			ticks, err := s.Run(b.Context(), toys, func() {
 				if s.number%sim.Rate == 0 {
 					require.NoError(b, <-saving)
-					snapshot := s.Memory.Snapshot()
+					snapshot := s.Engine.Snapshot()
 					go func() { _, err := file.Save(snapshot); saving <- err }()
 				}
 			})
@@ -146,14 +146,14 @@ func BenchmarkWaits(b *testing.B) {
 		file, _, err := store.Open(path, brain.Defaults())
 		require.NoError(b, err)
 		b.Cleanup(func() { _ = file.Close() })
-		_, err = file.Save(studios[times].Memory.Snapshot())
+		_, err = file.Save(studios[times].Engine.Snapshot())
 		require.NoError(b, err)
 		return file, path
 	}
 	must := func(_ any, err error) { require.NoError(b, err) }
 	tenfold(b, "saving", func(b *testing.B, times int) func() {
 		file, _ := saved(b, times)
-		return func() { must(file.Save(studios[times].Memory.Snapshot())) }
+		return func() { must(file.Save(studios[times].Engine.Snapshot())) }
 	})
 	tenfold(b, "loading", func(b *testing.B, times int) func() {
 		_, path := saved(b, times)
@@ -167,7 +167,9 @@ func BenchmarkWaits(b *testing.B) {
 		require.NoError(b, err)
 		return func() {
 			newborn, _ := store.Newborn(brain.Defaults())
-			require.NoError(b, newborn.Merge(other))
+			merging, err := newborn.Merging(other)
+			require.NoError(b, err)
+			require.NoError(b, merging.Finish())
 		}
 	})
 	tenfold(b, "teaching", func(b *testing.B, times int) func() {

@@ -12,7 +12,6 @@ import (
 	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/sensors"
-	"wwn/teacher/protocol"
 )
 
 func TestCalibrationRefusesToGuess(t *testing.T) {
@@ -123,17 +122,16 @@ func TestItPansOverARecordedVideo(t *testing.T) {
 	}
 	require.NoError(t, recording.Close())
 
-	cinema, err := sim.NewVideoScreen(t.Context(), sensors.NewSource(file))
+	screen, err := sim.NewVideoScreen(t.Context(), sensors.NewSource(file))
 	require.NoError(t, err)
-	defer cinema.Close()
-	l, fish := newLoop(t, &cinema.Room, half), room.Thing("fish")
+	defer screen.Close()
+	l, fish := newLoop(t, &screen.Room, half), room.Thing("fish")
 	c, _, err := newLoop(t, room, half).calibrate()
 	require.NoError(t, err)
 	l.gaze.Calibrate(c)
 	l.run(1.5)
 	box, _, _ := l.rig.Truth(fish, l.number)
-	_, err = l.agent.Hear(protocol.Lesson{Label: "fish", Box: &box})
-	require.NoError(t, err)
+	require.NoError(t, l.engine.Teach("fish", box))
 	l.fish = fish
 	trace := l.run(7).after(1)
 	require.Less(t, trace.rms(), 1.0)

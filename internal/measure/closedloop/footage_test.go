@@ -14,7 +14,6 @@ import (
 	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/sensors"
-	"wwn/teacher/protocol"
 )
 
 var footage = flag.String("footage", "", "a folder of folders, each with a video.mp4 and its groundtruth.txt")
@@ -32,12 +31,12 @@ func BenchmarkFootage(b *testing.B) {
 	for _, who := range []string{"wwn", "PID"} {
 		var medians, near float64
 		for _, video := range videos {
-			cinema, err := sim.NewVideoScreen(b.Context(), sensors.NewSource(video))
+			screen, err := sim.NewVideoScreen(b.Context(), sensors.NewSource(video))
 			require.NoError(b, err)
-			l := newLoop(b, &cinema.Room, full)
+			l := newLoop(b, &screen.Room, full)
 			l.gaze.Calibrate(c)
-			offs := l.watch(cinema, filepath.Join(filepath.Dir(video), "groundtruth.txt"), who == "PID")
-			require.NoError(b, cinema.Close())
+			offs := l.watch(screen, filepath.Join(filepath.Dir(video), "groundtruth.txt"), who == "PID")
+			require.NoError(b, screen.Close())
 			slices.Sort(offs)
 			within, _ := slices.BinarySearch(offs, 5)
 			medians, near = medians+offs[len(offs)/2], near+float64(within)/float64(len(offs))
@@ -49,11 +48,11 @@ func BenchmarkFootage(b *testing.B) {
 }
 
 // watch returns how far the head is from a film's thing, in each frame that has it after the lessons.
-func (l *loop) watch(cinema *sim.VideoScreen, truth string, pid bool) (offs []float64) {
+func (l *loop) watch(screen *sim.VideoScreen, truth string, pid bool) (offs []float64) {
 	file, err := os.Open(truth)
 	require.NoError(l, err)
 	defer file.Close()
-	listed, err := score.ReadTruth(file, cinema.Width(), cinema.Height())
+	listed, err := score.ReadTruth(file, screen.Width(), screen.Height())
 	require.NoError(l, err)
 	frames := min(len(listed.Boxes), 20*sim.Rate)
 	lens, steer := scene.NewLens(full.FieldOfView, 4.0/3), l.pid(gains{0.28, 0.04, 1.05})
@@ -64,7 +63,7 @@ func (l *loop) watch(cinema *sim.VideoScreen, truth string, pid bool) (offs []fl
 		box := listed.Boxes[l.number]
 		_, pose, _ := l.rig.Truth(room.Things[0], l.number)
 		bearing := func(x, y float64) scene.Pose {
-			return cinema.Bearing(scene.Point{X: box.X + x*box.W, Y: box.Y + y*box.H})
+			return screen.Bearing(scene.Point{X: box.X + x*box.W, Y: box.Y + y*box.H})
 		}
 		if l.teaching = l.now() < min(5*time.Second, sim.TimeOf(int64(frames*3/10))); pid && !l.teaching {
 			steer(l.sight.Box, 0)
@@ -78,7 +77,7 @@ func (l *loop) watch(cinema *sim.VideoScreen, truth string, pid bool) (offs []fl
 		at := func(x, y float64) scene.Point { return lens.Project(pose, bearing(x, y)) }
 		seen := scene.Around(at(0.5, 0.5), at(1, 0.5).X-at(0, 0.5).X, at(0.5, 1).Y-at(0.5, 0).Y)
 		if seen.Intersect(scene.Whole).Area() > 0.9*seen.Area() && l.head.Ready() {
-			_, _ = l.agent.Hear(protocol.Lesson{Label: "it", Box: &seen}) // a refused view is one lesson fewer
+			_ = l.engine.Teach("it", seen) // a refused view is one lesson fewer
 		}
 		require.NoError(l, l.gaze.Point(bearing(0.5, 0.5)))
 	}

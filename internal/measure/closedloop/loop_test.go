@@ -10,8 +10,6 @@ import (
 
 	"wwn/agent"
 	"wwn/agent/gaze"
-	"wwn/agent/store"
-	"wwn/brain"
 	"wwn/effectors"
 	"wwn/internal/measure/sim"
 	"wwn/scene"
@@ -58,7 +56,7 @@ type loop struct {
 	servos *counted
 	head   *effectors.Head
 	gaze   *gaze.Gaze
-	agent  *agent.Agent
+	engine *agent.Engine
 	frame  *scene.Frame
 	number int64
 	sight  protocol.Sight
@@ -90,8 +88,6 @@ func newLoop(t testing.TB, room *sim.Room, h sim.Hardware) *loop {
 
 // newLoopOn is newLoop for a head with the given settings.
 func newLoopOn(t testing.TB, room *sim.Room, h sim.Hardware, head effectors.Settings) *loop {
-	memory, err := store.Newborn(brain.Defaults())
-	require.NoError(t, err)
 	own := *room
 	l := &loop{TB: t, room: &own, frame: &scene.Frame{}, placing: sim.Placing{Size: size}}
 	if fish := room.Thing("fish"); fish != nil {
@@ -106,12 +102,16 @@ func newLoopOn(t testing.TB, room *sim.Room, h sim.Hardware, head effectors.Sett
 	l.gaze = gaze.New(l.head, l.rig.Now)
 	// The start is wrong in every figure, so that nothing but calibrating can put it right.
 	l.gaze.Calibrate(gaze.Calibration{Across: 90, Stretch: 1.3, Latency: 0.4, Lag: 0.15})
-	l.agent = agent.New(memory, l.gaze, agent.KeepFrames)
+	var err error
+	l.engine, err = agent.New(agent.Options{Gaze: l.gaze, KeepFrames: agent.KeepFrames})
+	require.NoError(t, err)
 	l.step = func() {
 		require.NoError(t, l.rig.Read(t.Context(), l.frame))
-		l.number, l.frame = l.frame.Number, l.agent.Receive(l.frame)
+		l.number = l.frame.Number
+		l.frame, err = l.engine.Receive(l.frame)
+		require.NoError(t, err)
 		if !l.teaching {
-			l.sight, err = l.agent.Act()
+			l.sight, err = l.engine.Act()
 			require.NoError(t, err)
 		}
 	}
@@ -137,15 +137,13 @@ func (l *loop) move(p path) {
 // calibrate returns what was measured, and how long that took.
 func (l *loop) calibrate() (c gaze.Calibration, took time.Duration, err error) {
 	began := l.rig.Now()
-	require.NoError(l, l.agent.Calibrate())
-	for l.agent.Measured() == nil {
+	var response protocol.Response
+	l.engine.Begin(protocol.Call{Verb: protocol.VerbCalibrate, Respond: func(r protocol.Response) { response = r }})
+	for response.Status == "" {
 		require.Less(l, l.rig.Now()-began, time.Minute)
 		l.step()
 	}
-	if c, err = l.agent.Measured().Solve(); err == nil {
-		l.agent.EndCalibration(&c)
-	}
-	return c, l.rig.Now() - began, err
+	return l.gaze.Calibration(), l.rig.Now() - began, response.Err()
 }
 
 // ready calibrates the robot, teaches it the fish with one box, and lets it settle.
@@ -158,8 +156,7 @@ func (l *loop) ready() *loop {
 func (l *loop) teach() *loop {
 	l.run(1.5)
 	box, _, _ := l.rig.Truth(l.fish, l.number)
-	_, err := l.agent.Hear(protocol.Lesson{Label: "fish", Box: &box})
-	require.NoError(l, err)
+	require.NoError(l, l.engine.Teach("fish", box))
 	l.run(2)
 	return l
 }

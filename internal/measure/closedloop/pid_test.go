@@ -10,9 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"wwn/agent"
-	"wwn/agent/gaze"
-	"wwn/agent/store"
-	"wwn/brain"
 	"wwn/internal/measure/sim"
 	"wwn/scene"
 )
@@ -36,11 +33,11 @@ func (l *loop) pid(g gains) func(scene.Box, time.Duration) {
 	}
 }
 
-// unhand replaces the agent by one that does not steer.
+// unhand replaces the engine by one that does not steer.
 func (l *loop) unhand() {
-	memory, err := store.Newborn(brain.Defaults())
+	var err error
+	l.engine, err = agent.New(agent.Options{KeepFrames: agent.KeepFrames})
 	require.NoError(l, err)
-	l.agent = agent.New(memory, gaze.Headless(), agent.KeepFrames)
 }
 
 // underPID gives the head to a PID, which sees through the real brain.

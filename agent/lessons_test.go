@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"wwn/agent/gaze"
-	"wwn/agent/store"
 	"wwn/brain"
 	"wwn/effectors"
 	"wwn/internal/measure/sim"
@@ -20,10 +19,10 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// world is an agent in the simulated room, unpaced.
+// world is an engine in the simulated room, unpaced.
 type world struct {
 	testing.TB
-	*Agent
+	*Engine
 	room  *sim.Room
 	rig   *sim.Rig
 	spare *scene.Frame
@@ -35,12 +34,18 @@ func newWorld(t testing.TB, seed uint64) *world {
 }
 
 func worldOf(t testing.TB, s brain.Settings, room *sim.Room) *world {
-	memory, err := store.Newborn(s)
-	require.NoError(t, err)
+	return worldWith(t, Options{Brain: s}, room)
+}
+
+func worldWith(t testing.TB, o Options, room *sim.Room) *world {
 	w := &world{TB: t, room: room, spare: &scene.Frame{}}
 	w.rig = sim.NewRig(w.room, sim.Usual(320, 240), sim.Unpaced)
-	w.Agent = New(memory, gaze.New(effectors.NewHead(effectors.Defaults(), w.rig), w.rig.Now), KeepFrames)
-	for w.run(1); !w.gaze.Head().Ready(); {
+	o.Gaze, o.KeepFrames = gaze.New(effectors.NewHead(effectors.Defaults(), w.rig), w.rig.Now), KeepFrames
+	var err error
+	w.Engine, err = New(o)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = w.Close() })
+	for w.run(1); !w.steering.gaze.Head().Ready(); {
 		w.run(1)
 	}
 	return w
@@ -48,7 +53,9 @@ func worldOf(t testing.TB, s brain.Settings, room *sim.Room) *world {
 
 func (w *world) receive() {
 	require.NoError(w, w.rig.Read(w.Context(), w.spare))
-	w.spare = w.Receive(w.spare)
+	var err error
+	w.spare, err = w.Receive(w.spare)
+	require.NoError(w, err)
 }
 
 func (w *world) act() {
@@ -68,7 +75,8 @@ func (w *world) run(frames int) {
 func (w *world) say(format string, args ...any) (*protocol.Sight, error) {
 	l, err := protocol.ParseLesson(fmt.Appendf(nil, format, args...))
 	require.NoError(w, err)
-	return w.Hear(l)
+	response, err := w.Do(protocol.Message{Verb: protocol.VerbLesson, Lesson: l})
+	return response.Sight, err
 }
 
 func (w *world) must(format string, args ...any) *protocol.Sight {
@@ -153,7 +161,7 @@ func TestTheHeadHoldsForALesson(t *testing.T) {
 		w.teachNow("kite")
 		w.run(2)
 	}
-	require.Zero(t, w.gaze.Head().Pose())
+	require.Zero(t, w.steering.gaze.Head().Pose())
 	require.EqualValues(t, "kite", w.sight.Label)
 }
 
@@ -177,7 +185,7 @@ func TestALateLessonTeachesTheFrameThatWasSeen(t *testing.T) {
 	w.teachNow("fish")
 	w.run(30)
 	frame, box := w.sight.Frame, w.boxJSON("ball")
-	require.NoError(t, w.history.pin(new(protocol.Number(frame)), w.now))
+	require.NoError(t, w.history.pin(new(protocol.Number(frame)), w.camera.now))
 	w.follows("fish", 100)
 	_, err := w.say(`{"frame":%d,"label":"ball","box":%s}`, frame+1, box)
 	require.ErrorContains(t, err, "is gone")
@@ -267,9 +275,9 @@ func TestAThingThatLeftTheViewWhileItWasNamedIsLookedFor(t *testing.T) {
 	w := newWorld(t, 1)
 	frame, box := w.sight.Frame, w.boxJSON("owl")
 	w.teachNow("fish")
-	w.held = &scene.Pose{Pan: 30}
+	w.steering.heldAt = &scene.Pose{Pan: 30}
 	w.run(20)
-	w.held = nil
+	w.steering.heldAt = nil
 	w.must(`{"frame":%d,"label":"owl","box":%s}`, frame, box)
 	w.run(30)
 	w.follows("owl", 10)
@@ -340,6 +348,31 @@ func TestKeepLearningLearnsNewViewsWhileRenewed(t *testing.T) {
 	lapsed := w.taught()
 	w.run(10)
 	require.Equal(t, lapsed, w.taught())
+}
+
+func TestAFullNameEndsOnlyItsOwnHold(t *testing.T) {
+	w := newWorld(t, 1)
+	w.teachNow("owl")
+	w.teachNow("fish")
+	w.run(2)
+	w.must(`{"say":"keep-learning","label":"fish","teacher":"a"}`)
+	require.ErrorIs(t, w.noteLearning(w.history.newest().frame, brain.Percept{Full: true}), errNoRoom, "as after another teacher's box")
+	w.must(`{"say":"keep-learning","label":"fish","teacher":"a","renew":true}`)
+}
+
+func TestWhatIsPointedOutKeepsAttention(t *testing.T) {
+	w := newWorld(t, 1)
+	w.teachNow("owl")
+	w.teachNow("fish")
+	w.run(2)
+	owl, _ := w.truth("owl")
+	w.must(`{"say":"what-is-there","point":[%v,%v]}`, owl.Centre().X, owl.Centre().Y)
+	restore := w.remove("owl") // It is hidden for a moment, while the brain is not yet sure of it.
+	w.run(4)
+	restore()
+	w.run(25)
+	w.follows("owl", 5)
+	require.Empty(t, w.State().Goal)
 }
 
 func TestKeepLearningDoesNotLearnTheWall(t *testing.T) {
