@@ -147,6 +147,7 @@ func (w *world) taught() (digests [][32]byte) {
 }
 
 func TestOneBoxIsEnoughToFollowAnyThing(t *testing.T) {
+	t.Parallel()
 	for seed, label := range []string{"fish", "kite", "owl", "ball"} {
 		w := newWorld(t, uint64(seed))
 		w.teachNow(label)
@@ -156,6 +157,7 @@ func TestOneBoxIsEnoughToFollowAnyThing(t *testing.T) {
 }
 
 func TestTheHeadHoldsForALesson(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	for range 15 {
 		w.teachNow("kite")
@@ -166,6 +168,7 @@ func TestTheHeadHoldsForALesson(t *testing.T) {
 }
 
 func TestWithTheThingGoneItSeesNothingUntilItIsBack(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.teachNow("fish")
 	w.run(40)
@@ -181,6 +184,7 @@ func TestWithTheThingGoneItSeesNothingUntilItIsBack(t *testing.T) {
 }
 
 func TestALateLessonTeachesTheFrameThatWasSeen(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.teachNow("fish")
 	w.run(30)
@@ -200,6 +204,7 @@ func TestALateLessonTeachesTheFrameThatWasSeen(t *testing.T) {
 }
 
 func TestLookForChoosesAndNeverTeaches(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.teachNow("owl")
 	w.teachNow("fish")
@@ -224,6 +229,7 @@ func TestLookForChoosesAndNeverTeaches(t *testing.T) {
 }
 
 func TestWhatIsThere(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.teachNow("owl")
 	w.teachNow("fish")
@@ -237,6 +243,7 @@ func TestWhatIsThere(t *testing.T) {
 }
 
 func TestNotThatLetsGoUntilItIsTaughtAgain(t *testing.T) {
+	t.Parallel()
 	for _, lesson := range []string{`{"say":"not-that"}`, `{"say":"not-that","frame":26}`, `{"label":null}`} {
 		w := newWorld(t, 1)
 		for range 20 {
@@ -258,6 +265,7 @@ func TestNotThatLetsGoUntilItIsTaughtAgain(t *testing.T) {
 }
 
 func TestTheNewerOfTwoNamesForOneThingWins(t *testing.T) {
+	t.Parallel()
 	for _, lessons := range []int{1, 40} {
 		w := newWorld(t, 1)
 		for range lessons {
@@ -272,6 +280,7 @@ func TestTheNewerOfTwoNamesForOneThingWins(t *testing.T) {
 }
 
 func TestAThingThatLeftTheViewWhileItWasNamedIsLookedFor(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	frame, box := w.sight.Frame, w.boxJSON("owl")
 	w.teachNow("fish")
@@ -284,6 +293,7 @@ func TestAThingThatLeftTheViewWhileItWasNamedIsLookedFor(t *testing.T) {
 }
 
 func TestNothingHereCoversEverythingInView(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.teachNow("owl")
 	w.teachNow("fish")
@@ -293,6 +303,7 @@ func TestNothingHereCoversEverythingInView(t *testing.T) {
 }
 
 func TestNotThatMeansWhatWasSaidOfThatFrame(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.teachNow("owl")
 	w.teachNow("fish")
@@ -305,6 +316,7 @@ func TestNotThatMeansWhatWasSaidOfThatFrame(t *testing.T) {
 }
 
 func TestKeepLearningNeverRenamesWhatAttentionHasMovedTo(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.teachNow("owl")
 	w.teachNow("fish")
@@ -325,6 +337,7 @@ func TestKeepLearningNeverRenamesWhatAttentionHasMovedTo(t *testing.T) {
 }
 
 func TestKeepLearningLearnsNewViewsWhileRenewed(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	_, err := w.say(`{"say":"keep-learning","label":"fish"}`)
 	require.ErrorContains(t, err, "nothing is being followed")
@@ -351,6 +364,7 @@ func TestKeepLearningLearnsNewViewsWhileRenewed(t *testing.T) {
 }
 
 func TestAFullNameEndsOnlyItsOwnHold(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.teachNow("owl")
 	w.teachNow("fish")
@@ -361,6 +375,7 @@ func TestAFullNameEndsOnlyItsOwnHold(t *testing.T) {
 }
 
 func TestWhatIsPointedOutKeepsAttention(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.teachNow("owl")
 	w.teachNow("fish")
@@ -376,6 +391,7 @@ func TestWhatIsPointedOutKeepsAttention(t *testing.T) {
 }
 
 func TestKeepLearningDoesNotLearnTheWall(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.teachNow("fish")
 	w.run(20)

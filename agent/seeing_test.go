@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -71,6 +72,7 @@ func (w *world) jumps(times int) (slowest int, overlap float64) {
 }
 
 func TestAThingThatJumpsIsFoundAsWellAmongTwelveAsAlone(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.school(0)
 	_, alone := w.jumps(60)
@@ -84,6 +86,7 @@ func TestAThingThatJumpsIsFoundAsWellAmongTwelveAsAlone(t *testing.T) {
 }
 
 func TestAllKnownThingsAreReportedAndAttentionStaysOnOne(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.school(0, 1, 2)
 	w.room.Stock(sim.NewToy(2), sim.NewToy(0), sim.NewToy(1), sim.NewToy(99))
@@ -142,7 +145,9 @@ func TestAThingIsHeldWhileItIsHalfHidden(t *testing.T) {
 	require.Less(t, held[brain.FromLessons], toys*8/10)
 }
 
+// No one mechanism does this, so it is a floor under the search as a whole.
 func TestAHalfHiddenThingIsFound(t *testing.T) {
+	t.Parallel()
 	found := 0
 	for toy := range 40 {
 		w := newWorld(t, 1)
@@ -159,12 +164,13 @@ func TestAHalfHiddenThingIsFound(t *testing.T) {
 		}
 	}
 	t.Logf("%d of 40", found)
-	require.GreaterOrEqual(t, found, 26)
+	require.GreaterOrEqual(t, found, 30)
 }
 
 // A toy is taught upright. Left alone, the robot watches it turn on its side and back, and after a restart is shown it on its side.
 func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) {
-	found := map[brain.Learning]int{}
+	t.Parallel()
+	found, changed := map[brain.Learning]int{}, map[brain.Learning]int{}
 	for _, learning := range []brain.Learning{brain.FromEverything, brain.FromLessons} {
 		for toy := range 6 {
 			w := newWorld(t, 1)
@@ -177,7 +183,11 @@ func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) 
 				p.Roll = scene.Degrees(40 * max(min(since, 4.5-since), 0))
 				return p
 			}
+			before := w.learned()
 			w.run(5 * sim.Rate)
+			if !bytes.Equal(before, w.learned()) {
+				changed[learning]++
+			}
 			require.Equal(t, taught, w.memory.Brain.Snapshot().Portraits()[:len(taught)])
 
 			w.restart()
@@ -188,11 +198,14 @@ func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) 
 		}
 	}
 	t.Log(found)
+	require.Zero(t, changed[brain.FromLessons], "watching teaches it nothing")
+	require.GreaterOrEqual(t, changed[brain.FromEverything], 4)
 	require.GreaterOrEqual(t, found[brain.FromEverything], found[brain.FromLessons]+3)
 }
 
 // The head scans for a lost thing, and that is no chase: it has nothing in sight, and ends at home.
 func TestItChasesNothing(t *testing.T) {
+	t.Parallel()
 	for seed, label := range []string{"fish", "kite", "owl", "ball"} {
 		for _, covered := range []bool{false, true} {
 			t.Run(fmt.Sprint(label, covered), func(t *testing.T) {
@@ -214,6 +227,7 @@ func TestItChasesNothing(t *testing.T) {
 }
 
 func TestASearchGetsSomewhereOnTheLeastBudget(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.school(0, 1, 2, 3, 4, 5, 6, 7)
 	w.memory.Brain.SetParameters(brain.Parameters{Alpha: 0.3, Budget: 0.05})
@@ -231,6 +245,7 @@ func TestASearchGetsSomewhereOnTheLeastBudget(t *testing.T) {
 }
 
 func TestKeepLearningEndsAloudWhenANameIsFull(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.steering.isFollowingOff = true
 	at := sim.Placing{Bearing: scene.Pose{Pan: -15, Tilt: -5}, Size: 10}

@@ -288,32 +288,6 @@ func TestWithLearningOffALessonIsRefused(t *testing.T) {
 	})
 }
 
-// A leaf's pattern slowly turns into another, and back. Only a brain that learns from what it watches keeps up, or remembers.
-func TestWatchingTeachesOnlyABrainThatLearnsFromEverything(t *testing.T) {
-	const frames = 120
-	other := blotches(9, 5, color.RGBA{110, 255, 90, 255})
-	changing := shown{"changing", scene.Box{X: 0.3, Y: 0.3, W: 0.4, H: 0.4}}
-	defer delete(things, "changing")
-	for learning, shouldLearn := range map[brain.Learning]bool{brain.FromEverything: true, brain.FromLessons: false} {
-		p := newPupil(t, brain.Shared, 128)
-		p.SetParameters(brain.Parameters{Alpha: 0.3, Learning: learning})
-		p.see(brain.ThisIs("leaf", changing.box), shown{"leaf", changing.box})
-		views, held := p.Views()[0], 0
-		for n := range frames + 1 {
-			share := 1 - math.Abs(2*float64(n)/frames-1)
-			things["changing"] = image.NewRGBA(other.Rect)
-			for i, v := range things["leaf"].Pix {
-				things["changing"].Pix[i] = byte(math.Round((1-share)*float64(v) + share*float64(other.Pix[i])))
-			}
-			if p.see(free, changing).Box.Overlap(changing.box) > 0.5 {
-				held++
-			}
-		}
-		require.Equal(t, shouldLearn, held > frames, "%s: it held on in %d frames", learning, held)
-		require.Equal(t, shouldLearn, p.Views()[0] > views, learning)
-	}
-}
-
 func TestBadInputIsAnError(t *testing.T) {
 	for _, p := range []brain.Parameters{{Alpha: 2}, {Alpha: math.NaN()}, {Learning: "books"}, {Budget: -1}} {
 		_, err := brain.New(brain.Settings{Kind: brain.Shared, Parameters: p})

@@ -36,6 +36,7 @@
  * @property {number} edits
  * @property {SetAside[]} set_aside
  * @property {number} most_set_aside
+ * @property {{done: number, total: number} | null} teaching
  * @property {boolean} pictures
  * @property {boolean} owner_commands
  * @property {string[]} problems

@@ -60,6 +60,10 @@ export const isFollowing = (state) => state.follow && state.head === "free";
  * @param {Sight | undefined} sight
  */
 export function describeSight(state, sight) {
+  if (state.teaching) {
+    const { done, total } = state.teaching;
+    return `Teaching the brain from its photos: ${done} of ${total}`;
+  }
   if (state.blind) {
     return "No picture from the camera";
   }
