@@ -13,6 +13,7 @@ import (
 
 	"wwn/agent/store"
 	"wwn/brain"
+	"wwn/internal/measure/needs"
 	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/teacher/protocol"
@@ -206,7 +207,7 @@ func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) 
 // The head scans for a lost thing, and that is no chase: it has nothing in sight, and ends at home.
 func TestItChasesNothing(t *testing.T) {
 	t.Parallel()
-	for seed, label := range []string{"fish", "kite", "owl", "ball"} {
+	for seed, label := range needs.Sample([]string{"fish", "kite", "owl", "ball"}) {
 		for _, covered := range []bool{false, true} {
 			t.Run(fmt.Sprint(label, covered), func(t *testing.T) {
 				w := newWorld(t, uint64(seed))

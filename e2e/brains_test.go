@@ -53,6 +53,7 @@ func largeBrain(t *testing.T) string {
 }
 
 func TestTheOwnerManagesTheBrainAndNoneIsLost(t *testing.T) {
+	t.Parallel()
 	onBothBrokers(t, func(t *testing.T, s site) {
 		w := dial(t, s.as(protocol.Owner), "robot")
 		w.teach("fish", "fish")
@@ -99,6 +100,7 @@ func TestTheOwnerManagesTheBrainAndNoneIsLost(t *testing.T) {
 }
 
 func TestTheLastTenBrainsOutlastAPowerCut(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "brain")
 	r := startRobot(t, "run", "--camera", "sim", "--brain", file)
 	w := dial(t, r.as(protocol.Owner), "robot")
@@ -122,6 +124,7 @@ func TestTheLastTenBrainsOutlastAPowerCut(t *testing.T) {
 }
 
 func TestADamagedSetAsideBrainDoesNotHoldUpSaving(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "brain")
 	w := dial(t, startRobot(t, "run", "--camera", "sim", "--brain", file).as(protocol.Owner), "robot")
 	w.teach("owl", "owl")

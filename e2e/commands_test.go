@@ -12,6 +12,7 @@ import (
 )
 
 func TestTeachAndStatusFindTheRobotOnThisMachine(t *testing.T) {
+	t.Parallel()
 	_, stderr, err := run(t, "status")
 	require.Error(t, err)
 	require.Contains(t, stderr, "name another with --id")

@@ -151,6 +151,17 @@ func TestSoakEndurance(t *testing.T) {
 	}
 	var early usage
 	lessons, rounds := 0, 0
+	teach := func(thing *sim.Thing) {
+		frame := newest.Load().Frame
+		box, _, _ := rig.Truth(thing, frame)
+		if box.Intersect(scene.Whole).Area() <= 0.99*box.Area() {
+			return
+		}
+		_, err := w.Teach(ctx, protocol.Lesson{Frame: new(protocol.Number(frame)), Label: protocol.Label(thing.Label), Box: &box})
+		if err == nil { // Its frame may have gone already.
+			lessons++
+		}
+	}
 	for ; rig.frames.Load() < frames; rounds++ {
 		viewer, err := client.Dial(own.Page, "robot", client.Handlers{Preview: func([]byte) {}, Attention: func(protocol.Attention) {}})
 		require.NoError(t, err)
@@ -158,13 +169,8 @@ func TestSoakEndurance(t *testing.T) {
 			_, err := viewer.Ask(ctx, protocol.Message{Verb: verb})
 			require.NoError(t, err)
 		}
-		thing, frame := room.Things[rounds%len(room.Things)], newest.Load().Frame
-		if box, _, _ := rig.Truth(thing, frame); box.Intersect(scene.Whole) == box {
-			_, err = w.Teach(ctx, protocol.Lesson{Frame: new(protocol.Number(frame)), Label: protocol.Label(thing.Label), Box: &box})
-			if err == nil { // its frame may have gone already
-				lessons++
-			}
-		}
+		thing := room.Things[rounds%len(room.Things)]
+		teach(thing)
 		order := [][2]string{
 			{"lesson", fmt.Sprintf(`{"say":"look-for","label":%q}`, thing.Label)}, {"lesson", `{"say":"look-for","label":null}`}, {"lesson", `{"say":"not-that"}`}, {"undo", ""},
 			{"head", `{"pose":{"pan":200,"tilt":-200}}`}, {"head", `{"do":"home"}`}, {"head", `{"do":"free"}`}, {"download", ""}, {"forget", `{"label":"kite"}`}, {"pin", ""}, {"health", ""},
@@ -182,8 +188,8 @@ func TestSoakEndurance(t *testing.T) {
 	require.NoError(t, errors.Join(robot.Halt(), teacherLink.Finalize()))
 	t.Logf("%d frames, and a thing in sight on %d of the %d where it could be; %d lessons and %d viewers; %+v a quarter of the way, and %+v at the end", rig.frames.Load(), seen, couldSee, lessons, rounds, early, late)
 	require.Greater(t, newest.Load().Frame, frames-100)
-	require.Greater(t, couldSee, frames/10, "the head is held or sent away for much of the time")
-	require.Greater(t, seen, couldSee*3/4)
+	require.Greater(t, couldSee, frames/4, "the head is held or sent away for some of the time")
+	require.Greater(t, seen, couldSee*85/100)
 	require.Less(t, late.heapMB, early.heapMB+4)
 	require.InDelta(t, early.goroutines, late.goroutines, 15)
 	require.InDelta(t, early.files, late.files, 5)

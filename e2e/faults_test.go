@@ -59,6 +59,7 @@ func teachUntilKilled(t *testing.T, file string, round int, moment func()) (save
 }
 
 func TestSoakKills(t *testing.T) {
+	t.Parallel()
 	dice, folder := rand.New(rand.NewPCG(1, 1)), t.TempDir()
 	var file string
 	var promised []string
@@ -97,6 +98,7 @@ func TestSoakKills(t *testing.T) {
 }
 
 func TestADamagedBrainIsReportedAndASecondRobotKeptOut(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "brain")
 	boot := func() (*robot, *teacher) {
 		r := startRobot(t, "run", "--camera", "sim", "--brain", file)
@@ -153,7 +155,7 @@ func watchdog(t *testing.T) func(within time.Duration) bool {
 	socket, err := net.ListenUnixgram("unixgram", &net.UnixAddr{Name: filepath.Join(folder, "notify")})
 	require.NoError(t, err)
 	t.Cleanup(func() { _, _ = socket.Close(), os.RemoveAll(folder) })
-	t.Setenv("NOTIFY_SOCKET", socket.LocalAddr().String())
+	setEnv(t, "NOTIFY_SOCKET="+socket.LocalAddr().String())
 	return func(within time.Duration) bool {
 		message := make([]byte, 64)
 		require.NoError(t, socket.SetReadDeadline(time.Now().Add(within)))
@@ -164,6 +166,7 @@ func watchdog(t *testing.T) func(within time.Duration) bool {
 
 // The loop reads its calibration when the camera changes, and a pipe in that file's place hangs it.
 func TestAHungLoopStopsFeedingTheWatchdog(t *testing.T) {
+	t.Parallel()
 	fed, clip := watchdog(t), film(t, 10).video
 	r := startRobot(t, "run", "--camera", clip, "--head", "pwm")
 	require.True(t, fed(patience))
@@ -186,6 +189,7 @@ func plainClip(t *testing.T, width, height int, brightness byte) string {
 }
 
 func TestBadLessonsAndPicturesLeaveTheBrainUnharmed(t *testing.T) {
+	t.Parallel()
 	c := film(t, 10)
 	original := read(t, c.video)
 	r := startRobotWith(t, "brain.learning = 'lessons'", "run", "--camera", c.video)

@@ -22,6 +22,7 @@ func troubled(words string) func(*protocol.State) bool {
 }
 
 func TestACalibrationIsKeptAndCanBeBrokenOff(t *testing.T) {
+	t.Parallel()
 	// The settings say that the camera is upside down and it is not, so the head runs the wrong way until it is calibrated.
 	boot := func() *robot {
 		return startRobotWith(t, "camera.upside_down = true", "run", "--camera", "sim", "--head", "sim")
@@ -74,12 +75,12 @@ func withRibbonCamera(t *testing.T, behaviour string) (fate string) {
 	folder := t.TempDir()
 	require.NoError(t, goCommand("build", "-o", folder, "./internal/measure/standin/rpicam-vid"))
 	fate = write(t, "fate", behaviour)
-	t.Setenv("PATH", folder)
-	t.Setenv("STANDIN_FATE", fate)
+	setEnv(t, "PATH="+folder, "STANDIN_FATE="+fate)
 	return fate
 }
 
 func TestARibbonCameraThatIsListedButSilentGetsAdvice(t *testing.T) {
+	t.Parallel()
 	const advice = "ribbon gave no frame for 15s; the camera is listed, so its ribbon is probably loose"
 	withRibbonCamera(t, "silent")
 	config := write(t, "wwn.toml", "teacher = { listen = '127.0.0.1:0', broker_listen = '127.0.0.1:0' }")
@@ -99,6 +100,7 @@ func TestARibbonCameraThatIsListedButSilentGetsAdvice(t *testing.T) {
 }
 
 func TestTheRobotRidesOutItsRibbonCamera(t *testing.T) {
+	t.Parallel()
 	fate := withRibbonCamera(t, "")
 	stdout, _, err := run(t, "doctor", "--id", "robot")
 	require.NoError(t, err, stdout)

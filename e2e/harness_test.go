@@ -1,4 +1,6 @@
 // Package e2e tests the built program through real parts: a broker, a browser, OpenCV and an emulated Arm core.
+//
+// A test that mostly waits on the clock calls t.Parallel. One with a browser, or that measures this process, runs alone.
 package e2e
 
 import (
@@ -9,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -65,6 +68,16 @@ func home(t testing.TB) string {
 	return folder.(string)
 }
 
+var extraEnvironments sync.Map
+
+// setEnv gives variables to the programs that a test starts from now on. Unlike t.Setenv, it lets tests run side by side.
+func setEnv(t testing.TB, variables ...string) { extraEnvironments.Store(t, variables) }
+
+func environment(t testing.TB) []string {
+	extra, _ := extraEnvironments.LoadOrStore(t, []string(nil))
+	return slices.Concat(os.Environ(), []string{"HOME=" + home(t), "XDG_CONFIG_HOME="}, extra.([]string))
+}
+
 // process is a program that runs until it is stopped or the test ends.
 type process struct {
 	cmd  *exec.Cmd
@@ -77,7 +90,7 @@ type process struct {
 func start(t testing.TB, program string, args ...string) *process {
 	p := &process{cmd: exec.CommandContext(t.Context(), program, args...)}
 	p.cmd.Stdout, p.cmd.Stderr, p.wait = p, p, sync.OnceValue(p.cmd.Wait)
-	p.cmd.Env = append(os.Environ(), "HOME="+home(t), "XDG_CONFIG_HOME=")
+	p.cmd.Env = environment(t)
 	require.NoError(t, p.cmd.Start())
 	t.Cleanup(func() {
 		_ = p.wait()
@@ -180,7 +193,7 @@ func startMosquitto(t testing.TB, address string, settings ...string) *process {
 func run(t testing.TB, args ...string) (stdout, stderr string, err error) {
 	var out, errs bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), wwn, args...)
-	cmd.Stdout, cmd.Stderr, cmd.Env = &out, &errs, append(os.Environ(), "HOME="+home(t), "XDG_CONFIG_HOME=")
+	cmd.Stdout, cmd.Stderr, cmd.Env = &out, &errs, environment(t)
 	err = cmd.Run()
 	return out.String(), errs.String(), err
 }

@@ -64,6 +64,7 @@ func TestUnnamedThingsOfTwoBrainsStayApart(t *testing.T) {
 }
 
 func TestALateRenewalDoesNotNameTheNextThing(t *testing.T) {
+	t.Parallel()
 	for _, renewal := range []string{`{"say":"keep-learning","label":"fish","renew":true}`, `{"say":"keep-learning","label":"fish"}`} {
 		r := startRobot(t, "run", "--camera", "sim", "--brain", filepath.Join(t.TempDir(), "brain"))
 		w := dial(t, r.as(protocol.Teacher), "robot")
@@ -84,6 +85,7 @@ func TestALateRenewalDoesNotNameTheNextThing(t *testing.T) {
 }
 
 func TestOrdersOutlastAPowerCut(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "brain")
 	var r *robot
 	var w *teacher
@@ -172,6 +174,7 @@ func TestNamesThatWouldMisleadAreRefused(t *testing.T) {
 }
 
 func TestEditsAndStepsKeepHoldOfTheThing(t *testing.T) {
+	t.Parallel()
 	w := dial(t, startRobot(t, "run", "--camera", "sim").as(protocol.Owner), "robot")
 	for _, thing := range []string{"owl", "kite", "ball", "fish"} {
 		w.teach(thing, protocol.Label(thing))

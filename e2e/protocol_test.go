@@ -20,6 +20,7 @@ import (
 )
 
 func TestTeachingIsAnsweredSavedAndUndone(t *testing.T) {
+	t.Parallel()
 	onBothBrokers(t, func(t *testing.T, s site) {
 		w := dial(t, s.as(protocol.Teacher), "robot")
 		w.teach("owl", "owl")
@@ -52,6 +53,7 @@ func TestTeachingIsAnsweredSavedAndUndone(t *testing.T) {
 }
 
 func TestADuplicateActsOnceAndAStaleCommandNotAtAll(t *testing.T) {
+	t.Parallel()
 	onBothBrokers(t, func(t *testing.T, s site) {
 		w := newWire(t, s.as(protocol.Teacher))
 		w.await("sight", 1)
@@ -69,6 +71,7 @@ func TestADuplicateActsOnceAndAStaleCommandNotAtAll(t *testing.T) {
 }
 
 func TestSupervisionEndsWhenItsTeacherVanishes(t *testing.T) {
+	t.Parallel()
 	onBothBrokers(t, func(t *testing.T, s site) {
 		w, gone := dial(t, s.as(protocol.Teacher), "robot"), dial(t, s.as(protocol.Teacher), "robot")
 		w.teach("fish", "fish")
@@ -100,6 +103,7 @@ func TestARenewalCannotUndoAnotherTeachersChange(t *testing.T) {
 }
 
 func TestAttentionIsComputedOnlyWhileSomeoneLooks(t *testing.T) {
+	t.Parallel()
 	onBothBrokers(t, func(t *testing.T, s site) {
 		teacher, w := dial(t, s.as(protocol.Teacher), "robot"), newWire(t, s.as(protocol.Viewer))
 		teacher.teach("fish", "fish")
@@ -120,6 +124,7 @@ func TestAttentionIsComputedOnlyWhileSomeoneLooks(t *testing.T) {
 }
 
 func TestTheOwnerManagesHeadAndParameters(t *testing.T) {
+	t.Parallel()
 	onBothBrokers(t, func(t *testing.T, s site) {
 		w := dial(t, s.as(protocol.Owner), "robot")
 		rests := func(at scene.Pose) {
@@ -183,6 +188,7 @@ func TestHomeAssistantIsToldAgainWhenItRestarts(t *testing.T) {
 }
 
 func TestHomeAssistantGetsAPictureIfAllowed(t *testing.T) {
+	t.Parallel()
 	r := startRobotWith(t, "home_assistant.picture = true", "run", "--camera", "sim")
 	home := newWire(t, r.as(protocol.Viewer))
 	require.Contains(t, home.await("homeassistant/camera/wwn_robot/picture/config", 1)[0], `"topic":"wwn/robot/snapshot"`)

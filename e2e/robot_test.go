@@ -18,6 +18,7 @@ import (
 )
 
 func TestTheDemoFollowsByItself(t *testing.T) {
+	t.Parallel()
 	demo := startRobot(t, "demo")
 	dial(t, demo.broker, "demo").onTarget("fish", "fish")
 	require.NoError(t, demo.stop(os.Interrupt))
@@ -25,6 +26,7 @@ func TestTheDemoFollowsByItself(t *testing.T) {
 }
 
 func TestTaughtThroughMosquittoItRemembersAfterARestart(t *testing.T) {
+	t.Parallel()
 	address, brain := freeAddress(t), filepath.Join(t.TempDir(), "brain")
 	startMosquitto(t, address)
 	boot := func() *robot {
@@ -53,6 +55,7 @@ func TestTaughtThroughMosquittoItRemembersAfterARestart(t *testing.T) {
 }
 
 func TestItWorksWithoutItsBrokerAndGetsBackIn(t *testing.T) {
+	t.Parallel()
 	needs.Program(t, "mosquitto")
 	address := freeAddress(t)
 	r := startRobot(t, "run", "--camera", "sim", "--head", "sim", "--broker", "mqtt://me:secret@"+address)
@@ -93,6 +96,7 @@ func TestMosquittosOwnToolsTeachIt(t *testing.T) {
 }
 
 func TestAVideoFileIsACamera(t *testing.T) {
+	t.Parallel()
 	clip := film(t, 20)
 	r := startRobot(t, "run", "--camera", clip.video, "--head", "none")
 	w := dial(t, r.as(protocol.Teacher), "robot")

@@ -166,6 +166,7 @@ func TestRunIsOnTheNetworkAndTheDemoIsNot(t *testing.T) {
 }
 
 func TestRenewingASecretShutsTheOldOneOut(t *testing.T) {
+	t.Parallel()
 	r := startRobot(t, "run", "--camera", "sim")
 	old, teacher := r.secret(protocol.Viewer), r.secret(protocol.Teacher)
 	socket, w := enter(t, r.page, old), newWire(t, r.as(protocol.Viewer))

@@ -23,7 +23,7 @@ import (
 // releasedBrain was saved by wwn 0.1.0, after three lessons on each of the room's things. Never make it again.
 const releasedBrain = "testdata/0.1.0.brain"
 
-var releasedNames = []string{"fish", "kite", "owl", "ball"}
+var releasedNames = []string{"ball", "kite", "owl", "fish"}
 
 // overlaps returns each thing's mean overlap with its true box, in the sights of a film of the room.
 func overlaps(t *testing.T, printed string) map[string]float64 {
@@ -74,6 +74,7 @@ func TestAReleasedBrainIsTaughtAgainAndFindsAsMuch(t *testing.T) {
 }
 
 func TestALiveRobotTeachesAgainItsOwnBrainAnUploadAndOneSetAside(t *testing.T) {
+	t.Parallel()
 	released := read(t, releasedBrain)
 	file := write(t, "brain", string(released))
 	require.NoError(t, os.Mkdir(file+".set-aside", 0o700))

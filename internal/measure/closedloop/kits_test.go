@@ -2,8 +2,10 @@ package closedloop
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,6 +13,7 @@ import (
 	"wwn/agent/calibrate"
 	"wwn/configs"
 	"wwn/effectors"
+	"wwn/internal/measure/needs"
 	"wwn/scene"
 )
 
@@ -67,7 +70,7 @@ func (l *loop) visitCorners() {
 }
 
 func TestNoKitIsHarmedWhicheverWayItIsPlugged(t *testing.T) {
-	for kind := range safePulses {
+	for _, kind := range needs.Sample(slices.Sorted(maps.Keys(safePulses))) {
 		for _, swapped := range []bool{false, true} {
 			t.Run(fmt.Sprint(kind, " swapped ", swapped), func(t *testing.T) {
 				parked := onKit(t, kind, "", swapped)

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"wwn/internal/measure/needs"
 	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/sensors"
@@ -118,7 +119,7 @@ func rigOf(h sim.Hardware, latency, rate, mounting int) sim.Hardware {
 func TestAnyRig(t *testing.T) {
 	swapped := rigOf(half, 120, 25, 2)
 	swapped.Swapped, swapped.Height, swapped.FieldOfView = true, 180, 100
-	anyRig(t, rigOf(half, 40, 10, 0), rigOf(half, 250, 10, 1), rigOf(half, 40, 60, 2), rigOf(half, 250, 60, 3), swapped)
+	anyRig(t, needs.Sample([]sim.Hardware{swapped, rigOf(half, 40, 10, 0), rigOf(half, 40, 60, 2), rigOf(half, 250, 10, 1), rigOf(half, 250, 60, 3)})...)
 }
 
 func BenchmarkAnyRig(b *testing.B) {

@@ -31,6 +31,16 @@ func Program(t testing.TB, names ...string) string {
 	return ""
 }
 
+// Sample returns all of a test's cases where CI is set, and elsewhere every third, so that make test is quick.
+func Sample[T any](cases []T) (sample []T) {
+	for i, each := range cases {
+		if i%3 == 0 || os.Getenv("CI") != "" {
+			sample = append(sample, each)
+		}
+	}
+	return sample
+}
+
 // Soaking reports whether the long tests are wanted, as make soak wants them.
 func Soaking() bool { return os.Getenv("WWN_SOAK") != "" }
 
