@@ -66,8 +66,13 @@ linters:
         agent:
           files: ["**/agent/**", "!$test"]
           list-mode: lax
-          allow: [wwn/agent, wwn/internal/atomicfile, wwn/internal/cborstream, wwn/brain, wwn/effectors, wwn/sensors, wwn/scene, wwn/teacher/link, wwn/teacher/protocol]
-          deny: [{ pkg: wwn/, desc: "the agent joins brain, sensors, effectors and link, and knows nothing else" }]
+          allow: [wwn/agent, wwn/internal/atomicfile, wwn/internal/cborstream, wwn/brain, wwn/effectors, wwn/scene, wwn/teacher/protocol]
+          deny: [{ pkg: wwn/, desc: "the engine joins a brain, a head and the protocol's messages, and knows no transport" }, { pkg: net, desc: the engine opens no socket }]
+        adapters:
+          files: ["**/driver/**", "**/replay/**", "**/examples/**", "!$test"]
+          list-mode: lax
+          allow: [wwn/agent, wwn/brain, wwn/driver, wwn/effectors, wwn/scene, wwn/sensors, wwn/teacher/protocol]
+          deny: [{ pkg: wwn/, desc: an adapter uses only what any program could }]
         configs:
           files: ["**/configs/**", "!$test"]
           list-mode: lax

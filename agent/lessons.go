@@ -81,7 +81,7 @@ func (e *Engine) teach(meant *moment, s brain.Supervision) error {
 	if meant == e.history.newest() && !mustKeepAttention {
 		return e.seeWithHeadStill(s)
 	}
-	percept, err := e.memory.Brain.LearnPast(e.pause.retime(meant), s)
+	percept, err := e.memory.Brain.Recall(e.pause.retime(meant), s)
 	if err == nil {
 		err = e.noteLearning(meant.frame, percept)
 	}

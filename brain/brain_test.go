@@ -198,7 +198,7 @@ func TestALessonOnAPastFrameLeavesAttentionAlone(t *testing.T) {
 		past := []*scene.Frame{p.frame(slate), p.frame(slate), p.frame(slate)}
 		p.sees(brick, free, brick)
 		for _, f := range past {
-			_, err := p.LearnPast(f, brain.ThisIs("slate", slate.box))
+			_, err := p.Recall(f, brain.ThisIs("slate", slate.box))
 			require.NoError(t, err)
 		}
 		p.sees(brick, free, brick, slate)

@@ -77,8 +77,8 @@ func (b *Brain) See(in Input) (Percept, error) {
 	return b.settle(&b.live, false, in)
 }
 
-// LearnPast learns a lesson on a past frame, and leaves attention where it is.
-func (b *Brain) LearnPast(f *scene.Frame, s Supervision) (Percept, error) {
+// Recall learns a lesson on a past frame, and leaves attention where it is.
+func (b *Brain) Recall(f *scene.Frame, s Supervision) (Percept, error) {
 	if !s.Teach || s.Imposed == TM && s.Label != "" {
 		return Percept{}, errors.New("only a box, or that nothing is there, can be taught on a past frame")
 	}

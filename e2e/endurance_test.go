@@ -89,6 +89,9 @@ func measure() usage {
 // The robot runs in this process, since nothing else can give it frames without pause. All its parts but the camera and servos are real.
 func TestSoakEndurance(t *testing.T) {
 	frames := needs.Size[int64](6_000, 1_000_000)
+	if !needs.InCI() && !needs.Soaking() {
+		frames /= 3
+	}
 	rig := &rickety{Rig: sim.NewRig(room, sim.Usual(192, 144), sim.Unpaced), t: t, every: needs.Size[int64](700, 5000), steered: make(chan struct{}, 1)}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
@@ -189,7 +192,7 @@ func TestSoakEndurance(t *testing.T) {
 	t.Logf("%d frames, and a thing in sight on %d of the %d where it could be; %d lessons and %d viewers; %+v a quarter of the way, and %+v at the end", rig.frames.Load(), seen, couldSee, lessons, rounds, early, late)
 	require.Greater(t, newest.Load().Frame, frames-100)
 	require.Greater(t, couldSee, frames/4, "the head is held or sent away for some of the time")
-	require.Greater(t, seen, couldSee*85/100)
+	require.Greater(t, seen, couldSee*9/10)
 	require.Less(t, late.heapMB, early.heapMB+4)
 	require.InDelta(t, early.goroutines, late.goroutines, 15)
 	require.InDelta(t, early.files, late.files, 5)

@@ -81,7 +81,7 @@ func (t *Teaching) teach(photo Photo) {
 		f.Taken = time.Duration(t.done) * time.Second // Frames this far apart each have their surroundings studied.
 	}
 	for n := 0; n <= min(max(photo.Repeats, 0), mostRepeats) && err == nil; n++ {
-		_, err = t.memory.Brain.LearnPast(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
+		_, err = t.memory.Brain.Recall(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
 	}
 	if err != nil {
 		t.refusals[photo.Label] = err

@@ -8,10 +8,13 @@ import (
 	"testing"
 )
 
+// InCI reports whether every test must run, with all its cases.
+func InCI() bool { return os.Getenv("CI") != "" }
+
 // Missing skips a test for want of something, or fails it where CI is set, since CI installs everything.
 func Missing(t testing.TB, what string) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if InCI() {
 		t.Fatalf("%s is not installed", what)
 	}
 	t.Skipf("%s is not installed", what)
@@ -34,7 +37,7 @@ func Program(t testing.TB, names ...string) string {
 // Sample returns all of a test's cases where CI is set, and elsewhere every third, so that make test is quick.
 func Sample[T any](cases []T) (sample []T) {
 	for i, each := range cases {
-		if i%3 == 0 || os.Getenv("CI") != "" {
+		if i%3 == 0 || InCI() {
 			sample = append(sample, each)
 		}
 	}
