@@ -12,9 +12,9 @@ type Learning string
 
 // What a brain may learn from.
 const (
-	FromEverything Learning = "everything" // lessons, and the thing that it attends to
+	FromEverything Learning = "everything" // It learns from lessons, and from the thing that it attends to.
 	FromLessons    Learning = "lessons"
-	FromNothing    Learning = "nothing" // lessons are refused
+	FromNothing    Learning = "nothing" // Lessons are refused.
 )
 
 // Parameters are the settings that may change while a brain lives. They are not saved with it.

@@ -17,9 +17,9 @@ type Motors uint8
 
 // The motor ends.
 const (
-	TM Motors = 1 << iota // type: what
-	LM                    // location: where
-	SM                    // scale: how large
+	TM Motors = 1 << iota // The type motor says what.
+	LM                    // The location motor says where.
+	SM                    // The scale motor says how large.
 )
 
 // Supervision is what a teacher imposes on Z. The zero value is free viewing.

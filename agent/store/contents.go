@@ -88,7 +88,8 @@ func withContents(path string, use func(Contents) error) error {
 }
 
 func contentsOf(body *io.SectionReader) (c Contents, err error) {
-	if c.fields, err = cborstream.Fields(body); err != nil {
+	c.fields, err = cborstream.Fields(body)
+	if err != nil {
 		return c, damaged(err)
 	}
 	network, err := cborstream.Embedded(c.fields[keyNetwork])
@@ -133,7 +134,8 @@ func (c Contents) Album() (Album, error) {
 
 // snapshot reads the network and the album.
 func (c Contents) snapshot() (s Snapshot, err error) {
-	if s.album, err = c.Album(); err != nil {
+	s.album, err = c.Album()
+	if err != nil {
 		return s, err
 	}
 	s.network, err = c.network.Read()

@@ -60,7 +60,8 @@ type opened struct {
 
 func readOne(path string, s brain.Settings) (o opened, err error) {
 	err = withContents(path, func(c Contents) error {
-		if o.Memory, err = c.Load(s.Parameters); err != nil {
+		o.Memory, err = c.Load(s.Parameters)
+		if err != nil {
 			return err
 		}
 		if c.fields[keyPrevious] != nil || c.network.IsOutdated() {

@@ -149,7 +149,8 @@ func withFile(path string, use func(*io.SectionReader) error) error {
 	}
 	defer file.Close()
 	// A save may have replaced the file since it was looked at.
-	if info, err = file.Stat(); err != nil {
+	info, err = file.Stat()
+	if err != nil {
 		return err
 	}
 	return use(io.NewSectionReader(file, 0, info.Size()))

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	thumbnailSide   = 112  // pixels
+	thumbnailSide   = 112  // A thumbnail's side is this many pixels.
 	thumbnailMargin = 1.15 // A thumbnail's side, over the longer side of the taught box.
 )
 

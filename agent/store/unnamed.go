@@ -59,7 +59,7 @@ func (m *Memory) namesForMerging(other Album, otherLabels []string) map[string]s
 // Otherwise renaming or forgetting the one would reach the other.
 func (m *Memory) RenumberSetAside() {
 	own := m.Brain.Labels()
-	newNames := map[uint32]string{} // by origin, so that a thing has one name in all the brains that know it
+	newNames := map[uint32]string{} // Its keys are origins, so that a thing has one name in all the brains that know it.
 	m.SetAside.Brains = slices.Clone(m.SetAside.Brains)
 	for i := range m.SetAside.Brains {
 		names := slices.Clone(m.SetAside.Brains[i].Names)

@@ -28,7 +28,8 @@ func (c *benchCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s/%s, %d x %d, %d names, a budget of %.2f. Other busy programs, the robot too, slow this down.\n", runtime.GOOS, runtime.GOARCH, width, height, c.Names, studio.Budget)
+	fmt.Printf("%s/%s, %d x %d, %d names, a budget of %.2f. Other busy programs, the robot too, slow this down.\n",
+		runtime.GOOS, runtime.GOARCH, width, height, c.Names, studio.Budget)
 	ticks, err := studio.Run(ctx, c.Names, nil)
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ import (
 type body struct {
 	feed sensors.Feed
 	head *effectors.Head
-	room *sim.Room // these two are nil unless the camera is simulated
+	room *sim.Room // The room and the rig are nil unless the camera is simulated.
 	rig  *sim.Rig
 }
 
@@ -41,7 +41,7 @@ func assemble(ctx context.Context, s configs.Settings) (b body, err error) {
 			return b, err
 		}
 		hardware := sim.Usual(s.Camera.Size())
-		hardware.Mounting = s.Camera.Mounting // the picture comes out as that of an upright camera under these settings would
+		hardware.Mounting = s.Camera.Mounting // The simulated camera is upright, so the settings turn its picture.
 		b.rig = sim.NewRig(b.room, hardware, sim.RealTime)
 		b.feed = b.rig
 	}
@@ -58,5 +58,6 @@ func assemble(ctx context.Context, s configs.Settings) (b body, err error) {
 func describeBody(s configs.Settings) string {
 	h, c := s.Head, s.Camera
 	return fmt.Sprintf("%s on channels %d and %d (moving: %v, %v) at %v us a degree and %v MHz; upside down %v, mirrored %v, %v frames a second",
-		h.Kind, h.Pan.Channel, h.Tilt.Channel, h.Pan.Min != h.Pan.Max, h.Tilt.Min != h.Tilt.Max, h.PerDegree, h.Oscillator, c.UpsideDown, c.Mirrored, c.Rate)
+		h.Kind, h.Pan.Channel, h.Tilt.Channel, h.Pan.Min != h.Pan.Max, h.Tilt.Min != h.Tilt.Max,
+		h.PerDegree, h.Oscillator, c.UpsideDown, c.Mirrored, c.Rate)
 }

@@ -46,12 +46,14 @@ func openListeners(ctx context.Context, id protocol.ID, t configs.Teacher, demo 
 	if demo {
 		host = "127.0.0.1"
 	}
-	if l.page, err = t.Listen.Open(ctx, host+usualPage); err != nil {
+	l.page, err = t.Listen.Open(ctx, host+usualPage)
+	if err != nil {
 		return nil, fmt.Errorf("serving the page: %w", err)
 	}
 	var brokerAddress string
 	if t.Broker.IsZero() {
-		if l.broker, err = t.BrokerListen.Open(ctx, host+usualBroker); err != nil {
+		l.broker, err = t.BrokerListen.Open(ctx, host+usualBroker)
+		if err != nil {
 			return nil, fmt.Errorf("starting the broker: %w", err)
 		}
 		brokerAddress = l.broker.Addr().String()

@@ -25,7 +25,8 @@ func (c *runCommand) Run(ctx context.Context) error {
 	s.UseKit(cmp.Or(c.Head, s.Head.Kind))
 	if s.Brain.File == "" {
 		var err error
-		if s.Brain.File, err = ownFile(string(s.ID) + ".brain"); err != nil {
+		s.Brain.File, err = ownFile(string(s.ID) + ".brain")
+		if err != nil {
 			return err
 		}
 	}

@@ -54,7 +54,8 @@ func WriteDraft(disk Disk, path string, content io.WriterTo) error {
 func Commit(disk Disk, path, old string) (err error) {
 	draft, folder := Draft(path), filepath.Dir(path)
 	if old != "" {
-		if err = disk.Sync(folder); err == nil {
+		err = disk.Sync(folder)
+		if err == nil {
 			err = disk.Rename(path, old)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -78,7 +79,8 @@ func (OS) Write(path string, content io.WriterTo) error {
 	}
 	const bufferSize = 128 << 10
 	buffered := bufio.NewWriterSize(file, bufferSize)
-	if _, err = content.WriteTo(buffered); err == nil {
+	_, err = content.WriteTo(buffered)
+	if err == nil {
 		err = buffered.Flush()
 	}
 	return errors.Join(err, file.Close())
@@ -94,7 +96,8 @@ func (OS) Remove(path string) error { return os.Remove(path) }
 func (OS) Sync(path string) error {
 	mode := os.O_RDWR // Windows syncs only what may be written, and so no folder
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if mode = os.O_RDONLY; runtime.GOOS == "windows" {
+		mode = os.O_RDONLY
+		if runtime.GOOS == "windows" {
 			return nil
 		}
 	}

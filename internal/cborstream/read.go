@@ -51,7 +51,8 @@ func DecodeAll[T any](item Item, into *[]T) error {
 	var buffer []byte
 	for _, element := range elements {
 		var value T
-		if buffer, err = decode(element, &value, buffer); err != nil {
+		buffer, err = decode(element, &value, buffer)
+		if err != nil {
 			return err
 		}
 		*into = append(*into, value)

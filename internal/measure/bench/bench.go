@@ -115,7 +115,8 @@ func (s *Studio) Run(ctx context.Context, toys int, between func()) (t Ticks, er
 	empty, err := s.Film(ctx, -1, 2)
 	for toy := 0; toy < toys && err == nil; toy++ {
 		var c *Clip
-		if c, err = s.Film(ctx, toy, frames); err != nil {
+		c, err = s.Film(ctx, toy, frames)
+		if err != nil {
 			break
 		}
 		for _, turn := range []struct {
