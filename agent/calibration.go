@@ -94,7 +94,7 @@ func (e *Engine) continueCalibration(headErr error) {
 func (e *Engine) adoptCalibration(call *protocol.Call, result gaze.Calibration) {
 	file, rig := e.options.Calibrations.File, e.describeRig()
 	e.calibration.call = nil
-	e.steering.heldAt = nil
+	heldAt := e.steering.heldAt
 	var err error
 	save := func() {
 		if file != "" {
@@ -103,12 +103,16 @@ func (e *Engine) adoptCalibration(call *protocol.Call, result gaze.Calibration) 
 	}
 	e.jobs.start(save, func() {
 		e.calibration = nil
+		e.steering.gaze.Forget()
 		if err != nil {
 			e.respond(call, fmt.Errorf("it was measured, but could not be saved: %w", err))
 			return
 		}
 		e.steering.gaze.Calibrate(result)
 		e.steering.isUncalibrated = false
+		if e.steering.heldAt == heldAt { // An order that was given during the save stands.
+			e.steering.heldAt = nil
+		}
 		e.report("calibration", nil)
 		call.Result.Report = calibrate.Report(result)
 		call.Result.Calibration, _ = json.Marshal(result) // Solve has checked its numbers.

@@ -13,9 +13,20 @@ type handler struct{ *Engine }
 
 // Teach teaches that what is in a box of the newest frame has a name.
 func (e *Engine) Teach(label string, box scene.Box) error {
-	lesson := protocol.Lesson{Label: protocol.Label(label), Box: &box}
-	_, err := e.Do(protocol.Message{Verb: protocol.VerbLesson, Lesson: lesson})
+	lesson, err := NamingLesson(label, box)
+	if err == nil {
+		_, err = e.Do(lesson)
+	}
 	return err
+}
+
+// NamingLesson returns the message that gives a name to what is in a box. It refuses
+// an empty name, which in a lesson would teach that the thing is nothing.
+func NamingLesson(label string, box scene.Box) (protocol.Message, error) {
+	if label == "" {
+		return protocol.Message{}, errors.New("a thing needs a name: to teach that it is nothing, give a lesson that says not-that")
+	}
+	return protocol.Message{Verb: protocol.VerbLesson, Label: protocol.Label(label), Box: &box}, nil
 }
 
 // Do carries out a lesson or request, and returns the response. A refusal is also an error.
@@ -47,6 +58,8 @@ func (e *Engine) checkCall(m protocol.Message) error {
 	}
 	verb := protocol.Verbs[m.Verb]
 	switch {
+	case e.isClosed:
+		return errClosed
 	case verb.Handle == nil:
 		return fmt.Errorf("%q is for a transport: subscribe to the engine instead", m.Verb)
 	case e.swap != nil && m.ChangesBrain(), e.swap.isUnloaded() && !verb.Has(protocol.NeedsNoBrain):

@@ -18,13 +18,15 @@ import (
 	"wwn/scene"
 )
 
+var errClosed = errors.New("the engine has been closed")
+
 // Options say how an engine begins. The zero value gives a newborn brain that is not saved, and no head.
 type Options struct {
 	// Brain is what a new brain is born with. The zero value stands for [brain.Defaults].
 	Brain brain.Settings
 	// File is the brain's file, which is read if it exists. With none, nothing is saved.
 	File string
-	// ReadOnly leaves the file as it is.
+	// ReadOnly leaves the file as it is. It must then exist.
 	ReadOnly bool
 	// KeepOrders makes the goal, the Follow switch, a held head and a pause last through a restart, in a file beside the brain's.
 	KeepOrders bool
@@ -43,8 +45,9 @@ type Options struct {
 
 // Engine owns a brain. It is not safe for concurrent use.
 type Engine struct {
-	options Options
-	boot    string // This names one run of the engine, since revisions begin again with each.
+	options  Options
+	boot     string // This names one run of the engine, since revisions begin again with each.
+	isClosed bool
 
 	// What it knows.
 	memory *store.Memory
@@ -108,8 +111,14 @@ func (e *Engine) Boot() string { return e.boot }
 // Shelf returns where brains are set aside, and where a transport can keep an upload while it arrives.
 func (e *Engine) Shelf() *store.Shelf { return e.saver.shelf }
 
-// Snapshot returns the memory as it is now, which any goroutine may save.
-func (e *Engine) Snapshot() store.Snapshot { return e.memory.Snapshot() }
+// Snapshot returns the memory as it is now, which any goroutine may save. It fails while the engine is between two brains.
+func (e *Engine) Snapshot() (store.Snapshot, error) {
+	e.Start()
+	if e.swap.isUnloaded() {
+		return store.Snapshot{}, errSwapping
+	}
+	return e.memory.Snapshot(), nil
+}
 
 // IsBusy reports whether any slow work has yet to end.
 func (e *Engine) IsBusy() bool { return e.jobs.running > 0 }
@@ -122,12 +131,17 @@ func (e *Engine) Stop() {
 
 // Close saves what has not been saved, and gives up the file. With a Background, call Stop first, and wait until the engine is not busy.
 func (e *Engine) Close() error {
+	if e.isClosed {
+		return nil
+	}
 	if e.IsBusy() {
 		return errors.New("the engine is still busy")
 	}
 	e.jobs.background = nil
-	e.jobs.stop()
-	return errors.Join(e.saveLast(), e.saver.close())
+	e.Stop()
+	err := e.saveLast()
+	e.isClosed = true
+	return errors.Join(err, e.saver.close())
 }
 
 // lens returns the lens that a frame was taken through.

@@ -72,6 +72,26 @@ func TestAnEngineAloneStartsNoGoroutine(t *testing.T) {
 	}
 }
 
+func TestAClosedEngineWritesNothingMore(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "brain")
+	_, err := New(Options{File: path, ReadOnly: true})
+	require.ErrorIs(t, err, os.ErrNotExist)
+	w := worldWith(t, Options{File: path}, sim.NewRoom(1))
+	w.teachNow("fish")
+	box, _ := w.truth("fish")
+	require.ErrorContains(t, w.Teach("", box), "needs a name")
+	require.NoError(t, w.Close())
+	require.NoError(t, os.WriteFile(path, []byte("another engine's"), 0o600))
+
+	_, err = w.Step(w.history.newest().frame)
+	for _, err := range []error{err, w.Teach("late", box), w.Save()} {
+		require.ErrorContains(t, err, "has been closed")
+	}
+	w.Autosave()
+	require.NoError(t, w.Close())
+	require.Equal(t, "another engine's", string(contentOf(t, path)))
+}
+
 func TestSubscribersHearSightsSeenThingsAndStateBeforeAResponse(t *testing.T) {
 	w := newWorld(t, 1)
 	var heard []string
@@ -107,6 +127,32 @@ func TestStepLeavesItsFrameAloneAndNumbersFramesThatHaveNoNumber(t *testing.T) {
 	}
 	require.Equal(t, make([]byte, 33*17), first.Y)
 	require.Zero(t, white.Number)
+}
+
+func TestTheEnginesClockAlwaysRisesAndKeepsPace(t *testing.T) {
+	const ms = time.Millisecond
+	c := camera{now: 100 * ms, givenTime: 100 * ms}
+	for _, step := range [][2]time.Duration{{100 * ms, 101 * ms}, {116 * ms, 116 * ms}, {0, 116*ms + usualPeriod}, {16 * ms, 132*ms + usualPeriod}} {
+		c.now, c.givenTime = c.timeOf(step[0]), step[0]
+		require.Equal(t, step[1], c.now)
+	}
+}
+
+func TestACalibrationThatIsNotSavedOrFinishedIsAnsweredAndLeavesTheHeadHeld(t *testing.T) {
+	var o Options
+	o.Calibrations.File = filepath.Join(os.DevNull, "calibration")
+	w := worldWith(t, o, sim.NewRoom(1))
+	require.NoError(t, w.begin("head", `{"do":"stop"}`, nil).Err())
+	response := w.begin("calibrate", "", nil)
+	for response.Status == "" {
+		w.run(1)
+	}
+	require.ErrorContains(t, response.Err(), "could not be saved")
+	require.Equal(t, "held", w.State().Head)
+
+	response = w.begin("calibrate", "", nil)
+	require.NoError(t, w.Close())
+	require.ErrorContains(t, response.Err(), "stopping")
 }
 
 func TestNoInputMakesAnEnginePanic(t *testing.T) {

@@ -18,6 +18,7 @@ const seenAfter = 500 * time.Millisecond
 type news struct {
 	subscribers []protocol.Subscriber
 	state       protocol.State
+	untaught    map[string]error  // These names could not be taught from their photos. Each is a problem until it has a view.
 	problems    map[string]string // This has the words for each part that is in trouble.
 
 	seen       protocol.Label
@@ -52,6 +53,11 @@ func (e *Engine) State() protocol.State {
 		known = *e.swap.unloaded
 	}
 	s.Kind, s.Labels, s.Views = string(known.kind), known.labels, known.views
+	for i, label := range known.labels {
+		if why := e.news.untaught[label]; why != nil && known.views[i] == 0 {
+			s.Problems = append(s.Problems, "brain: "+why.Error())
+		}
+	}
 	for _, aside := range e.memory.SetAside.Brains {
 		s.SetAside = append(s.SetAside, protocol.SetAside{ID: aside.ID, Labels: aside.Labels()})
 	}

@@ -11,7 +11,9 @@ func (e *Engine) orders() store.Orders {
 	return o
 }
 
-func (e *Engine) keepsOrders() bool { return e.options.KeepOrders && e.saver.file != nil }
+func (e *Engine) keepsOrders() bool {
+	return e.options.KeepOrders && e.saver.file != nil && !e.isClosed
+}
 
 // resumeOrders takes up the orders that stood when the robot last ran.
 func (e *Engine) resumeOrders() {

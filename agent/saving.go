@@ -45,6 +45,9 @@ func (e *Engine) openMemory() (err error) {
 		e.memory, err = store.Newborn(o.Brain)
 	case o.ReadOnly:
 		e.memory, err = store.Read(o.File, o.Brain)
+		if _, missing := os.Stat(o.File); err == nil && len(e.memory.Brain.Labels()) == 0 {
+			err = missing
+		}
 	default:
 		s.file, e.memory, err = store.Open(o.File, o.Brain)
 	}
@@ -77,7 +80,7 @@ func (e *Engine) Autosave() {
 		e.report("disk", errors.New("a save has not ended in half a minute: the card may be failing"))
 	}
 	switch {
-	case s.isSaving || e.swap.isUnloaded():
+	case e.isClosed || s.isSaving || e.swap.isUnloaded():
 	case e.isSaveDue():
 		e.startSave(func(error) {})
 	case s.file != nil && len(e.memory.Brain.Labels()) > 0:
@@ -87,7 +90,10 @@ func (e *Engine) Autosave() {
 
 // Save writes the brain to its file now. With a Background, the engine must not be busy.
 func (e *Engine) Save() (err error) {
+	e.Start()
 	switch {
+	case e.isClosed:
+		return errClosed
 	case e.saver.file == nil:
 		return errors.New("the engine has no file to save in")
 	case e.IsBusy() || e.swap != nil:

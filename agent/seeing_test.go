@@ -24,7 +24,7 @@ func (w *world) restart() {
 	path := filepath.Join(w.TempDir(), "brain")
 	file, _, err := store.Open(path, brain.Defaults())
 	require.NoError(w, err)
-	_, err = file.Save(w.Snapshot())
+	_, err = file.Save(w.memory.Snapshot())
 	require.NoError(w, errors.Join(err, file.Close()))
 	w.Engine, err = New(Options{File: path, ReadOnly: true})
 	require.NoError(w, err)

@@ -19,21 +19,35 @@ var (
 
 // camera is what the engine knows of the frames' source.
 type camera struct {
-	name    string
-	size    image.Point
-	number  int64         // This is the newest frame's number, whether or not the brain saw it.
-	now     time.Duration // This is when that frame was taken, and so the engine's clock.
-	failure error         // This is why no frames come, if none do.
-	isNew   bool          // The name or the size has changed since the last frame.
-	copy    *scene.Frame  // Step copies its frame into this.
+	name      string
+	size      image.Point
+	number    int64         // This is the newest frame's number, whether or not the brain saw it.
+	now       time.Duration // This is when that frame was taken, and so the engine's clock.
+	givenTime time.Duration // This is the time that the frame came with, which may not have risen.
+	failure   error         // This is why no frames come, if none do.
+	isNew     bool          // The name or the size has changed since the last frame.
+	copy      *scene.Frame  // Step copies its frame into this.
+}
+
+// timeOf returns when the next frame counts as taken, so that the engine's clock always rises.
+func (c *camera) timeOf(given time.Duration) time.Duration {
+	switch {
+	case given > c.now:
+		return given
+	case given > c.givenTime: // The caller's clock has been set back, and runs on from there.
+		return c.now + given - c.givenTime
+	case given == c.givenTime && given != 0: // The caller's clock has missed a beat, and must be able to catch up.
+		return c.now + time.Millisecond
+	}
+	return c.now + usualPeriod
 }
 
 // Step has the brain see a frame, steers the head, and returns the sight. It keeps no hold on the frame.
 //
-// A frame whose Number or Taken is not past the last one's counts as the next, a thirtieth of a second later.
+// Frames that have no Number and no Taken count as following each other, a thirtieth of a second apart.
 // If the error is the head's, the sight still holds.
 func (e *Engine) Step(f *scene.Frame) (protocol.Sight, error) {
-	if err := f.Check(); err != nil {
+	if err := e.checkFrame(f); err != nil {
 		return protocol.Sight{}, err
 	}
 	own := take(&e.camera.copy)
@@ -45,7 +59,7 @@ func (e *Engine) Step(f *scene.Frame) (protocol.Sight, error) {
 // Receive is the first half of Step, without the copy. It takes over a frame, and returns one that the caller may fill next.
 // A lesson that is given between Receive and Act shapes that frame's sight.
 func (e *Engine) Receive(f *scene.Frame) (spare *scene.Frame, err error) {
-	if err := f.Check(); err != nil {
+	if err := e.checkFrame(f); err != nil {
 		return f, err
 	}
 	e.Start()
@@ -64,18 +78,23 @@ func (e *Engine) Receive(f *scene.Frame) (spare *scene.Frame, err error) {
 	return e.history.add(arrived), nil
 }
 
+func (e *Engine) checkFrame(f *scene.Frame) error {
+	if e.isClosed {
+		return errClosed
+	}
+	return f.Check()
+}
+
 // noteArrival sets the engine's clock by a frame, and returns the time since the last.
 func (e *Engine) noteArrival(f *scene.Frame) (period time.Duration) {
-	c := &e.camera
+	c, given := &e.camera, f.Taken
 	if e.history.newest() != nil {
 		f.Number = max(f.Number, c.number+1)
-		if f.Taken <= c.now {
-			f.Taken = c.now + usualPeriod
-		}
+		f.Taken = c.timeOf(given)
 		period = f.Taken - c.now
 		e.steering.gaze.SetPeriod(period)
 	}
-	c.number, c.now = f.Number, f.Taken
+	c.number, c.now, c.givenTime = f.Number, f.Taken, given
 	if c.failure != nil {
 		c.failure = nil
 		e.report("camera", nil)

@@ -185,8 +185,9 @@ func (e *Engine) endSwap() {
 	} else if s.aside != nil {
 		list = list.With(*s.aside)
 	}
-	if s.teaching != nil && s.teaching.Err() != nil { // Such a name is kept, and can be taught again.
-		e.report("brain", s.teaching.Err())
+	e.news.untaught = nil
+	if s.teaching != nil { // A name that could not be taught is kept, and a teacher can teach it again.
+		e.news.untaught = s.teaching.Refusals()
 	}
 	e.closeSwap(s.next, list, nil)
 }
@@ -258,7 +259,7 @@ func (e *Engine) prepareReteaching() {
 // Start begins to teach an outdated brain again, if there is one, as the first frame or call would.
 // It is apart from New so that subscribers can hear of its progress.
 func (e *Engine) Start() {
-	if e.swap != nil && e.swap.isWaiting {
+	if e.swap != nil && e.swap.isWaiting && !e.isClosed {
 		e.swap.isWaiting = false
 		e.teachNext()
 	}

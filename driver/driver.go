@@ -98,11 +98,12 @@ func New(o Options) (*Driver, error) {
 		return nil, err
 	}
 	d := &Driver{
-		Eventer: gobot.NewEventer(), options: o, engine: engine, runner: runner, camera: sensors.NewCamera(o.Camera),
+		options: o, engine: engine, runner: runner, camera: sensors.NewCamera(o.Camera),
 		calls: make(chan protocol.Call), firstFrame: make(chan error, 1), stopping: make(chan struct{}),
 	}
 	d.SetName("wwn")
-	d.events = newEvents(d.Eventer)
+	d.events = newEvents(d.stopping)
+	d.Eventer = d.events
 	d.halt = sync.OnceValue(d.shutDown)
 	return d, nil
 }
@@ -128,7 +129,6 @@ func (d *Driver) Start() error {
 		return err
 	}
 	d.engine.Subscribe(d.events.subscriber())
-	go d.events.publish(d.stopping)
 	d.loop.Go(d.run)
 	return nil
 }
@@ -152,8 +152,10 @@ func (d *Driver) FirstFrame() <-chan error { return d.firstFrame }
 
 // Teach teaches that what is in a box of the newest frame has a name.
 func (d *Driver) Teach(ctx context.Context, label string, box scene.Box) error {
-	lesson := protocol.Lesson{Label: protocol.Label(label), Box: &box}
-	_, err := d.Do(ctx, protocol.Message{Verb: protocol.VerbLesson, Lesson: lesson})
+	lesson, err := agent.NamingLesson(label, box)
+	if err == nil {
+		_, err = d.Do(ctx, lesson)
+	}
 	return err
 }
 

@@ -24,13 +24,16 @@ import (
 )
 
 // camera shows a patterned square at 200 frames a second, unless it has a fault.
-type camera struct{ isBroken atomic.Bool }
+type camera struct{ isBroken, isHung atomic.Bool }
 
 var square = scene.Box{X: 0.625, Y: 0.25, W: 0.25, H: 0.25}
 
 func (c *camera) Picture(ctx context.Context) (image.Image, error) {
 	if err := sensors.Sleep(ctx, 5*time.Millisecond); err != nil {
 		return nil, err
+	}
+	for c.isHung.Load() {
+		time.Sleep(time.Millisecond)
 	}
 	if c.isBroken.Load() {
 		return nil, errors.New("unplugged")
@@ -80,8 +83,11 @@ func TestAHeadOfOnesOwnKeepsToItsReachAndAStuckHandlerStopsNothing(t *testing.T)
 	wwn, err := driver.New(driver.Options{Camera: sensors.FromPictures(&camera{}), Head: limited, File: file})
 	require.NoError(t, err)
 	require.NoError(t, wwn.On(driver.Sight, func(any) { <-t.Context().Done() }))
+	var sights atomic.Int64
+	require.NoError(t, wwn.On(driver.Sight, func(any) { sights.Add(1) }))
 	require.NoError(t, wwn.Start())
 	require.NoError(t, wwn.Teach(t.Context(), "square", square))
+	await(t, "another handler to go on", func() bool { return sights.Load() > 100 })
 	await(t, "the head to reach its limit", func() bool { return own.last.Load() == 10_000 }) // The square stays to the right.
 
 	require.NoError(t, wwn.Halt())
@@ -108,6 +114,11 @@ func TestAFailingCameraIsReportedAndTriedAgain(t *testing.T) {
 	c.isBroken.Store(false)
 	await(t, "a frame", func() bool { return !isBlind.Load() })
 	require.NoError(t, wwn.Teach(t.Context(), "square", square))
+
+	c.isHung.Store(true)
+	defer c.isHung.Store(false)
+	await(t, "the hang to be noticed", isBlind.Load)
+	require.NoError(t, wwn.Halt())
 }
 
 func TestMisuseIsAnError(t *testing.T) {
@@ -123,6 +134,7 @@ func TestMisuseIsAnError(t *testing.T) {
 	wwn, err := driver.New(driver.Options{Camera: feed})
 	require.NoError(t, err)
 	require.ErrorContains(t, wwn.Teach(t.Context(), "square", square), "not running")
+	require.Error(t, wwn.On("Seen", func(any) {}))
 	require.NoError(t, wwn.Start())
 	require.Error(t, wwn.Start())
 	require.NoError(t, errors.Join(wwn.Halt(), wwn.Halt()))

@@ -1,6 +1,9 @@
 package driver
 
 import (
+	"fmt"
+	"sync"
+
 	"gobot.io/x/gobot/v2"
 
 	"wwn/teacher/protocol"
@@ -8,61 +11,94 @@ import (
 
 // The driver's events.
 const (
-	// Sight comes with a [protocol.Sight] for each frame. A handler that falls behind misses some, and slows nothing.
+	// Sight comes with a [protocol.Sight] for each frame. A handler that falls behind skips to the newest.
 	Sight = "sight"
 	// Seen comes with the attended thing's name as a string, once that has lasted half a second. It is empty when the thing has gone.
 	Seen = "seen"
-	// State comes with a [protocol.State] at the start, and whenever that changes.
+	// State comes with a [protocol.State] at the start, and whenever that changes. A handler that falls behind skips to the newest.
 	State = "state"
 )
 
-// events passes an engine's news on to gobot from a goroutine of its own, since gobot's Publish waits for the slowest handler.
+// backlogs has how many of each event may wait for a handler. For Seen that is over half a minute of the quickest changes.
+var backlogs = map[string]int{Sight: 1, Seen: 64, State: 1}
+
+// events is a [gobot.Eventer] in which each handler has a goroutine and a queue of its own.
+// In gobot's own, one slow handler holds up all the others, and whoever publishes.
 type events struct {
-	eventer gobot.Eventer
-	sights  chan protocol.Sight
-	seen    chan string
-	states  chan protocol.State
+	gobot.Eventer
+	stopping <-chan struct{}
+
+	mu        sync.Mutex
+	queues    map[string][]chan any
+	lastState any // A handler that comes late begins with this.
 }
 
-func newEvents(eventer gobot.Eventer) *events {
-	for _, name := range []string{Sight, Seen, State} {
-		eventer.AddEvent(name)
+func newEvents(stopping <-chan struct{}) *events {
+	e := &events{Eventer: gobot.NewEventer(), stopping: stopping, queues: map[string][]chan any{}}
+	for name := range backlogs {
+		e.AddEvent(name)
+		// Whoever uses gobot's Subscribe, as its web API does, shares this one handler. The name is known, so it is not refused.
+		_ = e.On(name, func(data any) { e.Publish(name, data) })
 	}
-	const mostSeen = 64 // That is over half a minute of the quickest changes.
-	return &events{eventer, make(chan protocol.Sight, 1), make(chan string, mostSeen), make(chan protocol.State, 1)}
+	return e
+}
+
+// On calls a handler for each event of a name, until the driver is halted.
+func (e *events) On(name string, handle func(data any)) error {
+	if backlogs[name] == 0 || handle == nil {
+		return fmt.Errorf("the wwn driver needs a handler for %q, %q or %q, and was given %q", Sight, Seen, State, name)
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	queue := make(chan any, backlogs[name])
+	if name == State && e.lastState != nil {
+		queue <- e.lastState
+	}
+	e.queues[name] = append(e.queues[name], queue)
+	go func() {
+		for {
+			select {
+			case <-e.stopping:
+				return
+			case data := <-queue:
+				handle(data)
+			}
+		}
+	}()
+	return nil
+}
+
+// Once calls a handler for the next event of a name.
+func (e *events) Once(name string, handle func(data any)) error {
+	if handle == nil {
+		return e.On(name, nil)
+	}
+	var once sync.Once
+	return e.On(name, func(data any) { once.Do(func() { handle(data) }) })
 }
 
 func (e *events) subscriber() protocol.Subscriber {
 	return protocol.Subscriber{
-		Sight: func(s protocol.Sight) { push(e.sights, s) },
-		Seen:  func(label protocol.Label) { push(e.seen, string(label)) },
-		State: func(s protocol.State) { push(e.states, s) },
+		Sight: func(s protocol.Sight) { e.offer(Sight, s) },
+		Seen:  func(label protocol.Label) { e.offer(Seen, string(label)) },
+		State: func(s protocol.State) { e.offer(State, s) },
 	}
 }
 
-// push sends a value without waiting. If the channel is full, its oldest value makes way. Only one goroutine may push.
-func push[T any](queue chan T, value T) {
-	if len(queue) == cap(queue) {
-		select {
-		case <-queue:
-		default:
-		}
+// offer queues an event for each of its handlers, and never waits. In a queue that is full, the oldest makes way.
+func (e *events) offer(name string, data any) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if name == State {
+		e.lastState = data
 	}
-	queue <- value
-}
-
-// publish runs until stop is closed.
-func (e *events) publish(stop <-chan struct{}) {
-	for {
-		select {
-		case <-stop:
-			return
-		case sight := <-e.sights:
-			e.eventer.Publish(Sight, sight)
-		case label := <-e.seen:
-			e.eventer.Publish(Seen, label)
-		case state := <-e.states:
-			e.eventer.Publish(State, state)
+	for _, queue := range e.queues[name] {
+		if len(queue) == cap(queue) {
+			select {
+			case <-queue:
+			default: // The handler has just taken it.
+			}
 		}
+		queue <- data
 	}
 }

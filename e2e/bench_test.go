@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"wwn/agent"
 	"wwn/agent/store"
 	"wwn/brain"
 	"wwn/internal/measure/bench"
@@ -117,7 +118,9 @@ func (p *process) residentMB(b *testing.B) float64 {
 }
 
 // saveBrain returns the path of a new file that holds a memory.
-func saveBrain(t testing.TB, s store.Snapshot) string {
+func saveBrain(t testing.TB, e *agent.Engine) string {
+	s, err := e.Snapshot()
+	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "brain")
 	file, _, err := store.Open(path, brain.Defaults())
 	require.NoError(t, err)
@@ -133,7 +136,7 @@ func BenchmarkRunningRobot(b *testing.B) {
 	require.NoError(b, err)
 	_, err = studio.Run(b.Context(), 12, nil)
 	require.NoError(b, err)
-	brain, video, stocked := saveBrain(b, studio.Engine.Snapshot()), filepath.Join(b.TempDir(), "camera.y4m"), *room
+	brain, video, stocked := saveBrain(b, studio.Engine), filepath.Join(b.TempDir(), "camera.y4m"), *room
 	recording, err := sensors.Record(b.Context(), video, sim.Rate)
 	require.NoError(b, err)
 	stocked.Stock(sim.NewToy(3))

@@ -42,7 +42,7 @@ func brainOf(t testing.TB, names, views int) string {
 			require.Regexp(t, "no room|is full", err.Error())
 		}
 	}
-	return saveBrain(t, studio.Engine.Snapshot())
+	return saveBrain(t, studio.Engine)
 }
 
 // largeBrain returns the path of a brain of twelve names that does not fit in a usual MQTT packet.

@@ -80,7 +80,7 @@ func TestALiveRobotTeachesAgainItsOwnBrainAnUploadAndOneSetAside(t *testing.T) {
 	require.NoError(t, os.Mkdir(file+".set-aside", 0o700))
 	require.NoError(t, os.WriteFile(file+".set-aside/old.brain", read(t, "../agent/store/testdata/v1-shared.brain"), 0o600))
 	r := startRobot(t, "run", "--camera", "sim", "--brain", file)
-	r.printed(t, "teaching the brain from .* photos, since an earlier release saved it; the old file is kept as")
+	r.printed(t, "teaching the brain from .* photos, since an earlier release saved it.* a copy of the old file is beside")
 	w, heard := dial(t, r.as(protocol.Owner), "robot"), newWire(t, r.as(protocol.Viewer))
 	findsAll := func() {
 		t.Helper()
@@ -127,4 +127,5 @@ func TestANameWithNoPhotoIsKeptAndToldOf(t *testing.T) {
 	w.must("lesson", `{"say":"look-for","label":"kite"}`)
 	w.teach("kite", "kite")
 	w.holds("kite", 1)
+	require.Empty(t, w.state.Load().Problems)
 }

@@ -43,11 +43,13 @@ func New(o agent.Options) (*Replay, error) {
 
 // Run plays a recording to its end, or until the context's. When it returns, the engine is not busy.
 func (r *Replay) Run(ctx context.Context, video Recording) error {
+	if video == nil {
+		return errors.New("there is no recording")
+	}
 	if err := protocol.SortByFrame(r.Lessons); err != nil {
 		return err
 	}
-	defer r.runner.FinishWhile(r.Engine.IsBusy)
-	defer r.Engine.Stop()
+	defer r.finishSlowWork()
 	r.Engine.Start()
 	r.runner.FinishWhile(func() bool { return r.Engine.IsBusy() && ctx.Err() == nil })
 
@@ -101,4 +103,12 @@ func (r *Replay) refuseLeftovers(frames int) {
 }
 
 // Close saves what was learned, if the engine has a file.
-func (r *Replay) Close() error { return r.Engine.Close() }
+func (r *Replay) Close() error {
+	r.finishSlowWork()
+	return r.Engine.Close()
+}
+
+func (r *Replay) finishSlowWork() {
+	r.Engine.Stop()
+	r.runner.FinishWhile(r.Engine.IsBusy)
+}

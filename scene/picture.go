@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"reflect"
 )
 
 // NewFrame returns a frame that shows a picture. Whatever is transparent in that is black.
@@ -18,12 +19,18 @@ func NewFrame(picture image.Image) (*Frame, error) {
 
 // Set makes f show a picture, reusing its memory. An error leaves f as it was.
 func (f *Frame) Set(picture image.Image) error {
-	if picture == nil {
+	if value := reflect.ValueOf(picture); picture == nil || value.Kind() == reflect.Pointer && value.IsNil() {
 		return errors.New("there is no picture")
+	}
+	if f == nil {
+		return errors.New("there is no frame to set: use NewFrame")
 	}
 	bounds := picture.Bounds()
 	if err := CheckSize(bounds.Dx(), bounds.Dy()); err != nil {
 		return err
+	}
+	if !hasAllPixels(picture) {
+		return errors.New("the picture has fewer pixels than its bounds say")
 	}
 	f.Resize(bounds.Dx(), bounds.Dy())
 	switch picture := picture.(type) {
@@ -37,6 +44,14 @@ func (f *Frame) Set(picture image.Image) error {
 		f.setRGBA(rgba)
 	}
 	return nil
+}
+
+// hasAllPixels reports whether a picture's last pixel can be read. The standard kinds panic if their planes are too short.
+func hasAllPixels(picture image.Image) (isReadable bool) {
+	defer func() { isReadable = recover() == nil }()
+	last := picture.Bounds().Max.Sub(image.Pt(1, 1))
+	picture.At(last.X, last.Y)
+	return true
 }
 
 // setYCbCr copies a picture of the frame's size, as JPEG gives it. Each square of four pixels gets the colour of its first.

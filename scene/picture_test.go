@@ -50,7 +50,7 @@ func TestAnyKindAndSizeOfPictureKeepsItsColoursInPlace(t *testing.T) {
 }
 
 func TestWhatCannotBeAFrameIsAnError(t *testing.T) {
-	for _, picture := range []image.Image{nil, &image.RGBA{}, image.NewGray(image.Rect(0, 0, 15, 99)), image.Black} {
+	for _, picture := range []image.Image{nil, (*image.RGBA)(nil), &image.RGBA{Stride: 128, Rect: image.Rect(0, 0, 32, 32)}, &image.RGBA{}, image.NewGray(image.Rect(0, 0, 15, 99)), image.Black} {
 		_, err := NewFrame(picture)
 		require.Error(t, err)
 	}

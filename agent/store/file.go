@@ -100,7 +100,7 @@ func read(path string, s brain.Settings) (opened, error) {
 		}
 	}
 	if err != nil {
-		return opened{}, fmt.Errorf("brain %s: %w (the file was left as it is; name another with --brain to start afresh)", path, err)
+		return opened{}, fmt.Errorf("brain %s: %w (the file was left as it is; name another to start afresh)", path, err)
 	}
 	return m, nil
 }
@@ -138,6 +138,7 @@ func open(disk atomicfile.Disk, path string, s brain.Settings) (*File, *Memory, 
 		return nil, nil, err
 	}
 	m := o.Memory
+	f.shelf.deleteHalfCopies()
 	f.earlier = o.earlier
 	_ = f.preserveEarlier() // Each save tries again, and reports a failure.
 	m.SetAside = f.shelf.takeStock(m.SetAside)
@@ -181,7 +182,7 @@ func (f *File) claim() error {
 	if err != nil {
 		return fmt.Errorf("brain %s cannot be written: %w", f.path, err)
 	} else if !claimed {
-		return fmt.Errorf("brain %s is in use by another wwn: stop that one, or name another file with --brain", f.path)
+		return fmt.Errorf("brain %s is in use by another wwn, or by an engine that was not closed: stop that one, or name another brain file", f.path)
 	}
 	return nil
 }

@@ -81,6 +81,20 @@ func TestTheSecondBrainInAReleasedFileIsSetAsideOnce(t *testing.T) {
 	}
 }
 
+func TestForgettingReachesAnOriginalsSecondBrainAndNoHalfCopyStays(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "brain")
+	require.NoError(t, os.WriteFile(path, contentOf(t, "testdata/v1-with-previous.brain"), 0o600))
+	require.NoError(t, os.WriteFile(path+".old-0123abcd.new", []byte("WWN"), 0o600))
+	file, m, err := Open(path, brain.Defaults())
+	require.NoError(t, err)
+	defer file.Close()
+	require.Len(t, file.shelf.originals(), 1)
+	without, err := m.Snapshot().Without("ball")
+	require.NoError(t, err)
+	save(t, file, without)
+	require.Empty(t, file.shelf.originals())
+}
+
 func contentOf(t testing.TB, path string) []byte {
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)

@@ -43,22 +43,34 @@ func (sh *Shelf) KeepOriginal(c Contents) error {
 	return nil
 }
 
-// deleteOriginals deletes each original that has pictures of a forgotten thing.
-func (sh *Shelf) deleteOriginals(things []forgotten) error {
+// originals returns the paths of the copies, and of any drafts of them.
+func (sh *Shelf) originals() (paths []string) {
 	folder, name := filepath.Split(sh.brainPath)
 	entries, _ := os.ReadDir(filepath.Clean(folder)) // Without a folder there are no files.
-	var failures []error
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), name+originalInfix) || !IsSideFile(name, entry.Name()) {
-			continue
+		if strings.HasPrefix(entry.Name(), name+originalInfix) && IsSideFile(name, entry.Name()) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
 		}
-		path, knowsOne := filepath.Join(folder, entry.Name()), false
-		err := skim(path, func(c Contents) error {
-			album, err := c.Album()
-			knowsOne = slices.ContainsFunc(c.Labels(), func(label string) bool {
-				origin := album.origin(label)
-				return slices.ContainsFunc(things, func(f forgotten) bool { return f.label == label || f.origin == origin && origin != 0 })
-			})
+	}
+	return paths
+}
+
+// deleteHalfCopies deletes the drafts of originals that a crash has left.
+func (sh *Shelf) deleteHalfCopies() {
+	for _, path := range sh.originals() {
+		if strings.HasSuffix(path, atomicfile.Draft("")) {
+			_ = sh.disk.Remove(path) // It is tried again at the next start.
+		}
+	}
+}
+
+// deleteOriginals deletes each original that has pictures of a forgotten thing.
+func (sh *Shelf) deleteOriginals(things []forgotten) error {
+	var failures []error
+	for _, path := range sh.originals() {
+		knowsOne := false
+		err := skim(path, func(c Contents) (err error) {
+			knowsOne, err = c.knowsAny(things)
 			return err
 		})
 		if knowsOne {
@@ -69,4 +81,25 @@ func (sh *Shelf) deleteOriginals(things []forgotten) error {
 		}
 	}
 	return errors.Join(failures...)
+}
+
+// knowsAny reports whether a file's brain, or a second one inside it, knows any of some things.
+func (c Contents) knowsAny(things []forgotten) (bool, error) {
+	album, err := c.Album()
+	for _, label := range c.Labels() {
+		origin := album.origin(label)
+		isSame := func(thing forgotten) bool { return thing.label == label || origin != 0 && thing.origin == origin }
+		if slices.ContainsFunc(things, isSame) {
+			return true, nil
+		}
+	}
+	if err != nil || c.fields[keyPrevious] == nil {
+		return false, err
+	}
+	previous, err := contentsOf(c.fields[keyPrevious])
+	if err != nil {
+		return false, err
+	}
+	delete(previous.fields, keyPrevious) // No release nested them deeper.
+	return previous.knowsAny(things)
 }

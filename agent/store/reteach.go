@@ -93,16 +93,25 @@ func (t *Teaching) teach(photo Photo) {
 	}
 }
 
-// Err returns, once all is done, why some names could not be taught. It is nil if every one could.
-func (t *Teaching) Err() error {
-	var failures []error
+// Refusals returns, once all is done, each name that could not be taught, with the reason.
+func (t *Teaching) Refusals() map[string]error {
+	refusals := map[string]error{}
 	for _, label := range t.labels {
 		if !t.isTaught[label] {
 			cause := cmp.Or(t.refusals[label], errors.New("there is none"))
-			failures = append(failures, fmt.Errorf("%q could not be taught from its photos: %w", label, cause))
+			refusals[label] = fmt.Errorf("%q could not be taught from its photos: %w", label, cause)
 		}
 	}
-	return errors.Join(failures...)
+	return refusals
+}
+
+// Err returns all the refusals as one error, or nil if there is none.
+func (t *Teaching) Err() (err error) {
+	refusals := t.Refusals()
+	for _, label := range t.labels {
+		err = errors.Join(err, refusals[label])
+	}
+	return err
 }
 
 // Finish teaches all the photos that are left, and returns Err.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"wwn/agent"
@@ -54,7 +55,11 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer video.Close()
-	player, err := replay.New(agent.Options{Brain: s.Brain.Settings, File: c.Brain, ReadOnly: c.leavesBrain()})
+	options := agent.Options{Brain: s.Brain.Settings, File: c.Brain, ReadOnly: c.leavesBrain()}
+	if _, missing := os.Stat(c.Brain); missing != nil && options.ReadOnly {
+		options.File = "" // The lessons will teach a new brain.
+	}
+	player, err := replay.New(options)
 	if err != nil {
 		return err
 	}
@@ -115,11 +120,11 @@ func (c *replayCommand) play(ctx context.Context, player *replay.Replay, video *
 
 // warnOfProblems warns of each problem with an engine's brain, such as a damaged file.
 func warnOfProblems(engine *agent.Engine) {
-	last := ""
+	var warned []string
 	engine.Subscribe(protocol.Subscriber{State: func(s protocol.State) {
 		for _, problem := range s.Problems {
-			if cause, isBrains := strings.CutPrefix(problem, "brain: "); isBrains && cause != last {
-				last = cause
+			if cause, isBrains := strings.CutPrefix(problem, "brain: "); isBrains && !slices.Contains(warned, cause) {
+				warned = append(warned, cause)
 				warn("%s", cause)
 			}
 		}

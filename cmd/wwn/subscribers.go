@@ -47,7 +47,7 @@ func showTeaching(file string) protocol.Subscriber {
 		if s.Teaching == nil {
 			if bar != nil {
 				_ = bar.Clear() // A bar that cannot be drawn does no harm.
-				fmt.Fprintln(os.Stderr, "wwn: the teaching from photos has ended")
+				fmt.Fprintln(os.Stderr, "wwn: done with the photos")
 			}
 			bar, quarters = nil, 0
 			return
@@ -59,7 +59,7 @@ func showTeaching(file string) protocol.Subscriber {
 		_ = bar.Set(s.Teaching.Done)
 		if done := 4 * s.Teaching.Done / max(s.Teaching.Total, 1); done > quarters && !isTerminal(os.Stderr) {
 			quarters = done
-			fmt.Fprintf(os.Stderr, "wwn: taught %d of %d photos\n", s.Teaching.Done, s.Teaching.Total)
+			fmt.Fprintf(os.Stderr, "wwn: taught %d of %d photos so far\n", s.Teaching.Done, s.Teaching.Total)
 		}
 	}}
 }
@@ -73,5 +73,5 @@ func whyTaught(s protocol.State, file string) string {
 	case s.Saved == nil:
 		return ", since an earlier release saved it"
 	}
-	return ", since an earlier release saved it; the old file is kept as " + file + ".old-*"
+	return ", since an earlier release saved it; it keeps all but the views that it had taught itself, and a copy of the old file is beside " + file
 }

@@ -94,7 +94,7 @@ func BenchmarkBusy(b *testing.B) {
 			ticks, err := s.Run(b.Context(), toys, func() {
 				if s.number%sim.Rate == 0 {
 					require.NoError(b, <-saving)
-					snapshot := s.Engine.Snapshot()
+					snapshot := s.snapshot(b)
 					go func() { _, err := file.Save(snapshot); saving <- err }()
 				}
 			})
@@ -146,14 +146,14 @@ func BenchmarkWaits(b *testing.B) {
 		file, _, err := store.Open(path, brain.Defaults())
 		require.NoError(b, err)
 		b.Cleanup(func() { _ = file.Close() })
-		_, err = file.Save(studios[times].Engine.Snapshot())
+		_, err = file.Save(studios[times].snapshot(b))
 		require.NoError(b, err)
 		return file, path
 	}
 	must := func(_ any, err error) { require.NoError(b, err) }
 	tenfold(b, "saving", func(b *testing.B, times int) func() {
 		file, _ := saved(b, times)
-		return func() { must(file.Save(studios[times].Engine.Snapshot())) }
+		return func() { must(file.Save(studios[times].snapshot(b))) }
 	})
 	tenfold(b, "loading", func(b *testing.B, times int) func() {
 		_, path := saved(b, times)
@@ -181,4 +181,10 @@ func BenchmarkWaits(b *testing.B) {
 		require.NoError(b, sim.NewRig(sim.NewRoom(1), sim.Usual(size[0], size[1]), sim.Unpaced).Read(b.Context(), f))
 		return func() { must(protocol.EncodePreview(f, protocol.Caption{})) }
 	})
+}
+
+func (s *Studio) snapshot(t testing.TB) store.Snapshot {
+	snapshot, err := s.Engine.Snapshot()
+	require.NoError(t, err)
+	return snapshot
 }
