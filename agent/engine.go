@@ -105,8 +105,8 @@ func New(o Options) (*Engine, error) {
 	return e, nil
 }
 
-// Boot returns the name of this run of the engine.
-func (e *Engine) Boot() string { return e.boot }
+// BootID returns the name of this run of the engine.
+func (e *Engine) BootID() string { return e.boot }
 
 // Shelf returns where brains are set aside, and where a transport can keep an upload while it arrives.
 func (e *Engine) Shelf() *store.Shelf { return e.saver.shelf }

@@ -43,6 +43,7 @@ func (p *pause) retime(m *moment) *scene.Frame {
 func (e *Engine) skip(f *scene.Frame, period time.Duration) {
 	e.pause.lag += period
 	e.pause.hasSkipped = true
+	e.health.noteSkipped(f)
 	e.history.expire(e.camera.now)
 	isCommanded, err := e.obeyOwner(f)
 	if !isCommanded {

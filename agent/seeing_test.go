@@ -39,7 +39,7 @@ func (w *world) place(thing *sim.Thing, p sim.Placing) {
 func (w *world) school(toys ...int) {
 	w.steering.isFollowingOff = true
 	for _, toy := range toys {
-		w.room.Stock(sim.NewToy(uint64(toy)))
+		w.room.SetThings(sim.NewToy(uint64(toy)))
 		for range sim.Rate {
 			w.receive()
 			w.teachNow(w.room.Things[0].Label)
@@ -79,7 +79,7 @@ func TestAThingThatJumpsIsFoundAsWellAmongTwelveAsAlone(t *testing.T) {
 	_, alone := w.jumps(60)
 	w = newWorld(t, 1)
 	w.school(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11)
-	w.room.Stock(sim.NewToy(0))
+	w.room.SetThings(sim.NewToy(0))
 	slowest, amongTwelve := w.jumps(60)
 	t.Logf("found within %d frames; overlap %.3f alone, and %.3f among twelve", slowest, alone, amongTwelve)
 	require.LessOrEqual(t, slowest, 3)
@@ -90,7 +90,7 @@ func TestAllKnownThingsAreReportedAndAttentionStaysOnOne(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, 1)
 	w.school(0, 1, 2)
-	w.room.Stock(sim.NewToy(2), sim.NewToy(0), sim.NewToy(1), sim.NewToy(99))
+	w.room.SetThings(sim.NewToy(2), sim.NewToy(0), sim.NewToy(1), sim.NewToy(99))
 	w.run(10)
 	attended, placed := w.sight.Label, 0
 	for range 200 {
@@ -232,7 +232,7 @@ func TestASearchGetsSomewhereOnTheLeastBudget(t *testing.T) {
 	w := newWorld(t, 1)
 	w.school(0, 1, 2, 3, 4, 5, 6, 7)
 	w.memory.Brain.SetParameters(brain.Parameters{Alpha: 0.3, Budget: 0.05})
-	w.room.Stock(sim.NewToy(0), sim.NewToy(1))
+	w.room.SetThings(sim.NewToy(0), sim.NewToy(1))
 	for i, thing := range w.room.Things {
 		w.place(thing, sim.Placing{Bearing: scene.Pose{Pan: scene.Degrees(30*i - 15), Tilt: -10}, Size: 10})
 	}
@@ -252,12 +252,12 @@ func TestKeepLearningEndsAloudWhenANameIsFull(t *testing.T) {
 	at := sim.Placing{Bearing: scene.Pose{Pan: -15, Tilt: -5}, Size: 10}
 	var err error
 	for toy := 0; err == nil; toy++ {
-		w.room.Stock(sim.NewToy(uint64(toy)))
+		w.room.SetThings(sim.NewToy(uint64(toy)))
 		w.place(w.room.Things[0], at)
 		w.receive()
 		box, _ := w.truth(w.room.Things[0].Label)
 		if err = w.Teach("toy", box); err != nil { // go back to one that it has learned
-			w.room.Stock(sim.NewToy(0))
+			w.room.SetThings(sim.NewToy(0))
 		}
 		w.act()
 	}

@@ -63,7 +63,7 @@ func (e *Engine) Receive(f *scene.Frame) (spare *scene.Frame, err error) {
 		return f, err
 	}
 	e.Start()
-	e.health.began = time.Now()
+	e.health.tickBegan = time.Now()
 	period := e.noteArrival(f)
 	if e.pause.skips(e.swap.isUnloaded()) && e.history.newest() != nil {
 		e.skip(f, period)

@@ -86,10 +86,10 @@ func New(s Settings) (*Brain, error) {
 	return nil, fmt.Errorf("there is no kind of brain called %q", s.Kind)
 }
 
-func newBrain(kind Kind, t Parameters, y area) *Brain {
+func newBrain(kind Kind, p Parameters, y area) *Brain {
 	return &Brain{
-		kind: kind, parameters: t, labels: []string{""}, retina: retinaOf(kind),
-		y: y, live: activity{percept: Percept{Frame: -1}},
+		kind: kind, parameters: p, labels: []string{""}, retina: retinaOf(kind),
+		y: y, live: nothingSeenYet(),
 	}
 }
 

@@ -33,7 +33,7 @@ func (s Snapshot) WriteTo(out io.Writer) (int64, error) {
 // beginY writes all that comes before Y, whose key is the name of its kind.
 func (m memory) beginY(w *cborstream.Writer) {
 	w.Map(4)
-	w.Encode("kind", m.Kind, "labels", m.Labels, "retina", m.Retina, m.Kind)
+	w.Encode("kind", m.Kind, "labels", m.Labels, "retina", m.RetinaVersion, m.Kind)
 }
 
 // Saved is a snapshot as it lies in a file, with only its kind and names read so far.
@@ -51,23 +51,23 @@ func Open(encoded *io.SectionReader) (s Saved, err error) {
 	err = errors.Join(
 		cborstream.Decode(fields["kind"], &s.head.Kind),
 		cborstream.Decode(fields["labels"], &s.head.Labels),
-		cborstream.Decode(fields["retina"], &s.head.Retina),
+		cborstream.Decode(fields["retina"], &s.head.RetinaVersion),
 	)
 	if err != nil {
 		return s, err
 	}
-	if s.head.Kind == Fixed && s.head.Retina == unknownRetina {
-		s.head.Retina = foveaVersion
+	if s.head.Kind == Fixed && s.head.RetinaVersion == unknownRetina {
+		s.head.RetinaVersion = foveaVersion
 	}
-	if s.head.Retina < unknownRetina {
+	if s.head.RetinaVersion < unknownRetina {
 		return s, errors.New("its retina has no such version")
 	}
-	if s.head.Retina > retinaOf(s.head.Kind) {
+	if s.head.RetinaVersion > retinaOf(s.head.Kind) {
 		return s, ErrNewerRetina
 	}
 	s.y = fields[string(s.head.Kind)]
 	if s.y == nil || s.head.Kind != Shared && s.head.Kind != Fixed {
-		return s, noY(s.head.Kind)
+		return s, errNoWeights(s.head.Kind)
 	}
 	return s, s.head.checkLabels()
 }

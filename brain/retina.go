@@ -32,4 +32,4 @@ func (b *Brain) IsOutdated() bool { return b.retina != retinaOf(b.kind) }
 func (b *Brain) MarkUpToDate() { b.retina = retinaOf(b.kind) }
 
 // IsOutdated reports whether the saved brain's weights belong to another retina, so that Read leaves them out.
-func (s Saved) IsOutdated() bool { return s.head.Retina != retinaOf(s.head.Kind) }
+func (s Saved) IsOutdated() bool { return s.head.RetinaVersion != retinaOf(s.head.Kind) }

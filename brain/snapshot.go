@@ -10,13 +10,16 @@ import (
 	"wwn/brain/internal/shared"
 )
 
-// memory is all that a brain keeps from one life to the next.
+// memory is all that a brain keeps through a restart: its labels, and the weights of its inner area Y.
+//
+// Each label is the name of a neuron in the type motor TM. TM neuron 0, dn.None, is "no object" and has
+// no entry here, so the label at index i is TM neuron i+1. The package's comment describes the areas.
 type memory struct {
-	Kind   Kind
-	Labels []string
-	Retina int // The version of the retina that its weights belong to.
-	Shared *shared.Memory
-	Fixed  *fixed.Memory
+	Kind          Kind
+	Labels        []string
+	RetinaVersion int            // The weights belong to this version of the retina.
+	Shared        *shared.Memory // These are the weights if Kind is Shared, and otherwise nil.
+	Fixed         *fixed.Memory  // These are the weights if Kind is Fixed, and otherwise nil.
 }
 
 // Snapshot is a read-only copy of what a brain has learned. It is quick to
@@ -25,66 +28,82 @@ type Snapshot struct{ memory memory }
 
 // Snapshot returns the brain's memory as it is now.
 func (b *Brain) Snapshot() Snapshot {
-	m := memory{Kind: b.kind, Labels: b.Labels(), Retina: b.retina}
+	m := memory{Kind: b.kind, Labels: b.Labels(), RetinaVersion: b.retina}
 	switch y := b.y.(type) {
 	case *shared.Y:
-		m.Shared = y.Remember()
+		m.Shared = y.Snapshot()
 	case *fixed.Y:
-		m.Fixed = y.Remember()
+		m.Fixed = y.Snapshot()
 	}
 	return Snapshot{m}
 }
 
-// Load returns a brain that has learned what the snapshot holds, and attends to nothing yet.
-func (s Snapshot) Load(t Parameters) (*Brain, error) {
-	b := newBrain(Shared, t, shared.New())
+// Load returns a new brain that has learned what the snapshot holds, and attends to nothing yet.
+func (s Snapshot) Load(p Parameters) (*Brain, error) {
+	b := &Brain{parameters: p}
 	if err := b.Restore(s, ""); err != nil {
 		return nil, err
 	}
 	return b, nil
 }
 
-// Restore makes what the brain has learned that of a snapshot. An error leaves the brain as it was.
-// Attention stays on the attended thing if the snapshot knows that by the given name, and otherwise lets go.
-func (b *Brain) Restore(s Snapshot, attended string) (err error) {
+// Restore replaces what the brain has learned with what a snapshot holds. An error leaves the brain as it was.
+//
+// attended is the label that the thing which the brain is following has in the snapshot.
+// If the snapshot has no such label, the brain lets go of the thing.
+func (b *Brain) Restore(s Snapshot, attended string) error {
 	m := s.memory
 	if err := m.checkLabels(); err != nil {
 		return err
 	}
-	labels := append([]string{""}, m.Labels...)
-	tm := max(slices.Index(labels, attended), dn.None)
-	var y area
-	switch {
-	case m.Kind == Shared && m.Shared != nil:
-		same, isShared := b.y.(*shared.Y)
-		if !isShared {
-			same = shared.New()
-		}
-		y, err = same, same.Restore(m.Shared, len(labels), tm)
-	case m.Kind == Fixed && m.Fixed != nil:
-		y, err = fixed.Restore(m.Fixed, len(labels))
-	default:
-		err = noY(m.Kind)
+	tmLabels := append([]string{""}, m.Labels...)
+	attendedTM := slices.Index(tmLabels, attended)
+	if attendedTM < 0 {
+		attendedTM = dn.None
 	}
+	y, err := b.restoredY(m, len(tmLabels), attendedTM)
 	if err != nil {
 		return err
 	}
-	expected := b.live.emergent
-	b.kind, b.labels, b.y, b.retina = m.Kind, labels, y, m.Retina
-	b.live = activity{percept: Percept{Frame: -1}}
-	if tm != dn.None && expected.TM == dn.Emergent {
-		expected.Type = tm
-		b.live.emergent, b.live.z = expected, expected
+	lastAnswer := b.live.emergent // This is the name and box that Y last gave, where it will look first in the next frame.
+	b.kind, b.labels, b.y, b.retina = m.Kind, tmLabels, y, m.RetinaVersion
+	b.live = nothingSeenYet()
+	if attendedTM != dn.None && lastAnswer.TM == dn.Emergent {
+		lastAnswer.Type = attendedTM // The thing's TM neuron moves if a label before it has gone.
+		b.live.emergent, b.live.z = lastAnswer, lastAnswer
 	}
 	return nil
 }
 
-func noY(kind Kind) error { return fmt.Errorf("it has no Y of the kind %q", kind) }
+// restoredY returns a Y with a memory's weights, for a TM of the given size. An error leaves the brain's own Y as it was.
+func (b *Brain) restoredY(m memory, tmNeurons, attendedTM int) (area, error) {
+	switch {
+	case m.Kind == Shared && m.Shared != nil:
+		// A shared Y is changed in place, so that it can keep hold of its thing.
+		y, isShared := b.y.(*shared.Y)
+		if !isShared {
+			y = shared.New()
+		}
+		return y, y.Restore(m.Shared, tmNeurons, attendedTM)
+	case m.Kind == Fixed && m.Fixed != nil:
+		return fixed.Restore(m.Fixed, tmNeurons)
+	}
+	return nil, errNoWeights(m.Kind)
+}
+
+func errNoWeights(kind Kind) error {
+	return fmt.Errorf("it has no weights for a brain of the kind %q", kind)
+}
 
 func (m memory) checkLabels() error {
 	distinct := slices.Compact(slices.Sorted(slices.Values(m.Labels)))
-	if len(m.Labels) > MostLabels || slices.Contains(m.Labels, "") || len(distinct) != len(m.Labels) {
-		return errors.New("its names are empty, repeated or too many")
+	switch {
+	case len(m.Labels) > MostLabels:
+		return fmt.Errorf("it has %d names, and %d is the most", len(m.Labels), MostLabels)
+	case slices.Contains(m.Labels, ""):
+		return errors.New("one of its names is empty")
+	case len(distinct) != len(m.Labels):
+		return errors.New("it has a name twice")
 	}
 	return nil
 }
@@ -99,20 +118,20 @@ func (s Snapshot) find(label string) (int, error) {
 	return 0, fmt.Errorf("%q has not been taught", label)
 }
 
-// Without returns the snapshot with a name taken out of TM. The Y neurons that drove it return to the initial state.
+// Without returns a copy of the snapshot that has forgotten a label, and the Y neurons that were taught it.
 func (s Snapshot) Without(label string) (Snapshot, error) {
 	i, err := s.find(label)
 	if err != nil {
 		return s, err
 	}
-	m := &s.memory
+	m, tm := s.memory, i+1
 	m.Labels = slices.Delete(s.Labels(), i, i+1)
 	if m.Kind == Fixed {
-		m.Fixed = m.Fixed.Without(i + 1)
+		m.Fixed = m.Fixed.Without(tm)
 	} else {
-		m.Shared = m.Shared.Without(i + 1)
+		m.Shared = m.Shared.Without(tm)
 	}
-	return s, nil
+	return Snapshot{m}, nil
 }
 
 // Keeping returns the snapshot without any name that is not among those given.
@@ -125,8 +144,8 @@ func (s Snapshot) Keeping(labels []string) Snapshot {
 	return s
 }
 
-// Relabelled returns the snapshot with each name changed as a function says. The new names must all differ.
-func (s Snapshot) Relabelled(newName func(string) string) Snapshot {
+// AllRenamed returns a copy of the snapshot with every label changed as a function says. Load refuses it unless the new ones all differ.
+func (s Snapshot) AllRenamed(newName func(string) string) Snapshot {
 	s.memory.Labels = s.Labels()
 	for i, label := range s.memory.Labels {
 		s.memory.Labels[i] = newName(label)
@@ -134,25 +153,28 @@ func (s Snapshot) Relabelled(newName func(string) string) Snapshot {
 	return s
 }
 
-// Renamed returns the snapshot with a TM neuron under another name.
+// Renamed returns a copy of the snapshot with one label changed.
 func (s Snapshot) Renamed(label, to string) (Snapshot, error) {
 	i, err := s.find(label)
 	if err != nil {
 		return s, err
 	}
-	if to == "" || slices.Contains(s.memory.Labels, to) {
+	if to == "" {
+		return s, errors.New("a name cannot be empty")
+	}
+	if slices.Contains(s.memory.Labels, to) {
 		return s, fmt.Errorf("the name %q is taken", to)
 	}
 	s.memory.Labels = slices.Replace(s.Labels(), i, i+1, to)
 	return s, nil
 }
 
-// Portrait is a picture of bottom-up weights.
+// Portrait is a picture of the weights from the camera to some Y neurons, which shows what they respond to.
 type Portrait = dn.Portrait
 
-// Portraits returns a picture for each area of a fixed brain, or for the 96 newest named neurons of a shared one.
+// Portraits returns a picture for each size of receptive field in a fixed brain, or for each of the newest neurons of a shared one.
 func (s Snapshot) Portraits() []Portrait {
-	const most = 96
+	const most = 96 // That fills a few screens of the page, and a full brain has 2,000.
 	if s.memory.Kind == Fixed {
 		return s.memory.Fixed.Portraits()
 	}

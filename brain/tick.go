@@ -60,6 +60,9 @@ type activity struct {
 	others   []Thing
 }
 
+// nothingSeenYet returns the activity of a brain before its first frame.
+func nothingSeenYet() activity { return activity{percept: Percept{Frame: -1}} }
+
 // Tick advances the network by one step (section II-B). Each area responds to
 // what the others held after the last step, so the percept describes the frame
 // of two ticks ago. An area whose bottom-up input is not new keeps its response.

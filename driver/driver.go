@@ -46,8 +46,8 @@ type Options struct {
 	// Rate is the camera's frames a second. Unless Brain gives a budget, a tick is made to fit between them.
 	Rate float64
 
-	// Alive, if set, is called every second by the goroutine that sees, and so not while that hangs.
-	Alive func()
+	// Heartbeat, if set, is called every second by the goroutine that sees, and so not while that hangs.
+	Heartbeat func()
 }
 
 // Driver is a gobot device that runs an engine. It can be started once.

@@ -33,8 +33,8 @@ func (d *Driver) run() {
 			done()
 		case <-saves.C:
 			d.engine.Autosave()
-			if d.options.Alive != nil {
-				d.options.Alive()
+			if d.options.Heartbeat != nil {
+				d.options.Heartbeat()
 			}
 		}
 	}

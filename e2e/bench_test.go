@@ -132,18 +132,18 @@ func saveBrain(t testing.TB, e *agent.Engine) string {
 
 // BenchmarkRunningRobot has twelve names, and a camera of 640 x 480 that shows one of them for two seconds and then nothing for one.
 func BenchmarkRunningRobot(b *testing.B) {
-	studio, err := bench.NewStudio(640, 480, 1)
+	harness, err := bench.New(640, 480, 1)
 	require.NoError(b, err)
-	_, err = studio.Run(b.Context(), 12, nil)
+	_, err = harness.Run(b.Context(), 12, nil)
 	require.NoError(b, err)
-	brain, video, stocked := saveBrain(b, studio.Engine), filepath.Join(b.TempDir(), "camera.y4m"), *room
+	brain, video, stocked := saveBrain(b, harness.Engine), filepath.Join(b.TempDir(), "camera.y4m"), *room
 	recording, err := sensors.Record(b.Context(), video, sim.Rate)
 	require.NoError(b, err)
-	stocked.Stock(sim.NewToy(3))
+	stocked.SetThings(sim.NewToy(3))
 	rig, f := sim.NewRig(&stocked, sim.Usual(640, 480), sim.Unpaced), &scene.Frame{}
 	for n := range 3 * sim.Rate {
 		if n == 2*sim.Rate {
-			stocked.Stock()
+			stocked.SetThings()
 		}
 		require.NoError(b, errors.Join(rig.Read(b.Context(), f), recording.Write(f)))
 	}

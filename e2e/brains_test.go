@@ -32,17 +32,17 @@ func (w *teacher) awaitSave(revision int64) {
 
 // brainOf returns the path of a brain with some names, each taught some unlike views, as far as it has room.
 func brainOf(t testing.TB, names, views int) string {
-	studio, err := bench.NewStudio(320, 240, 1)
+	harness, err := bench.New(320, 240, 1)
 	require.NoError(t, err)
 	for toy := range names * views {
-		clip, err := studio.Film(t.Context(), toy, 1)
+		clip, err := harness.Film(t.Context(), toy, 1)
 		require.NoError(t, err)
 		clip.Label = protocol.Label(fmt.Sprint("toy ", toy%names))
-		if _, _, err = studio.Step(clip, true); err != nil {
+		if _, _, err = harness.Tick(clip, true); err != nil {
 			require.Regexp(t, "no room|is full", err.Error())
 		}
 	}
-	return saveBrain(t, studio.Engine)
+	return saveBrain(t, harness.Engine)
 }
 
 // largeBrain returns the path of a brain of twelve names that does not fit in a usual MQTT packet.

@@ -99,7 +99,7 @@ func TestSoakEndurance(t *testing.T) {
 	robot, err := driver.New(driver.Options{Camera: rig, Head: effectors.NewHead(effectors.Defaults(), rig), File: path})
 	require.NoError(t, err)
 	engine := robot.Engine()
-	terms := link.Terms{ID: "robot", Boot: engine.Boot(), HomeAssistant: true, Receive: engine.Shelf().Receive}
+	terms := link.Terms{ID: "robot", Boot: engine.BootID(), HomeAssistant: true, Receive: engine.Shelf().Receive}
 	own, teacherLink, err := broker.ServeRobot(listener, func(string) protocol.Role { return protocol.Owner }, terms)
 	require.NoError(t, err)
 	defer own.Close()

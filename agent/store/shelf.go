@@ -89,7 +89,7 @@ func (sh *Shelf) Load(a SetAside, t brain.Parameters) (m *Memory, err error) {
 			return err
 		}
 		s.network = s.network.Keeping(slices.Collect(maps.Keys(names)))
-		s.network = s.network.Relabelled(func(saved string) string { return names[saved] })
+		s.network = s.network.AllRenamed(func(saved string) string { return names[saved] })
 		s.album = a.remembered(s.album).relabelled(names)
 		m, err = s.Load(t)
 		return damaged(err)

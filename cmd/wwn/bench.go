@@ -24,13 +24,13 @@ func (c *benchCommand) Run(ctx context.Context) error {
 		return errors.New("--names is from 1 to 200")
 	}
 	width, height := s.Camera.Size()
-	studio, err := bench.NewLiveStudio(width, height, s.Brain.Settings, s.Camera.Rate)
+	harness, err := bench.NewAsLive(width, height, s.Brain.Settings, s.Camera.Rate)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("%s/%s, %d x %d, %d names, a budget of %.2f. Other busy programs, the robot too, slow this down.\n",
-		runtime.GOOS, runtime.GOARCH, width, height, c.Names, studio.Budget)
-	ticks, err := studio.Run(ctx, c.Names, nil)
+		runtime.GOOS, runtime.GOARCH, width, height, c.Names, harness.Budget)
+	ticks, err := harness.Run(ctx, c.Names, nil)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (c *benchCommand) Run(ctx context.Context) error {
 		name string
 		bench.Times
 	}{{"following", ticks.Following}, {"searching", ticks.Searching}, {"teaching", ticks.Teaching}, {"all", ticks.All()}} {
-		fmt.Printf("%-12s %8.2f %12.2f\n", row.name, ms(row.Mean()), ms(row.Slowest()))
+		fmt.Printf("%-12s %8.2f %12.2f\n", row.name, ms(row.Mean()), ms(row.Percentile99()))
 	}
 	fmt.Printf("\nFrames come every %.1f ms.\n", 1000/s.Camera.Rate)
 	return nil

@@ -15,18 +15,17 @@ import (
 	"wwn/brain"
 	"wwn/configs"
 	"wwn/driver"
-	"wwn/internal/host/listen"
 	"wwn/internal/measure/demo"
-	"wwn/teacher/broker"
-	"wwn/teacher/link"
+	"wwn/internal/measure/sim"
+	"wwn/teacher/protocol"
 	"wwn/teacher/session"
 )
 
-// heapSlack is the percentage by which the heap grows between collections. It is mostly
-// pixels and weights, which cost a collection nothing, and the smallest Pi has 512 MB.
+// heapSlack is the percentage by which the heap may grow between garbage collections. It is low because the smallest
+// Pi has 512 MB. Frequent collections cost little, since the heap is mostly pixels and weights, which hold no pointers.
 const heapSlack = 4
 
-// liveMode says how a live robot differs from the usual.
+// liveMode says how a command differs from a plain wwn run.
 type liveMode struct {
 	isDemo         bool // A scripted teacher gives the first lessons, and no calibration is kept.
 	waitsForCamera bool // A camera that is not there at the start is no error.
@@ -38,16 +37,16 @@ func live(ctx context.Context, s configs.Settings, mode liveMode) (err error) {
 		return err
 	}
 	debug.SetGCPercent(heapSlack)
-	body, err := assemble(ctx, s)
+	body, err := assemble(ctx, s) // The body is the camera and the head, real or simulated.
 	if err != nil {
 		return err
 	}
-	wwn, err := newDriver(s, body, mode)
+	device, err := newDriver(s, body, mode)
 	if err != nil {
 		return err
 	}
-	defer wwn.Halt() //nolint:errcheck // If the driver has run, gobot has returned this error already.
-	engine := wwn.Engine()
+	defer device.Halt() //nolint:errcheck // If the driver has run, gobot has returned this error already.
+	engine := device.Engine()
 	state := engine.State()
 
 	ports, err := openListeners(ctx, s.ID, s.Teacher, mode.isDemo)
@@ -58,41 +57,43 @@ func live(ctx context.Context, s configs.Settings, mode liveMode) (err error) {
 	if err != nil {
 		return err
 	}
-	defer mqtt.close()
-	defer ports.servePage(ctx, mqtt.forTeachers, s.Teacher.Hosts)() //nolint:errcheck // Nothing is left to do about it.
+	defer mqtt.stopBroker()
+	stopPage := ports.servePage(ctx, mqtt.clientAddress, s.Teacher.Hosts)
+	defer stopPage() //nolint:errcheck // The program is ending, so a port that fails to close does not matter.
 	engine.Subscribe(logProblems(mode.waitsForCamera))
-	engine.Subscribe(showTeaching(s.Brain.File))
+	engine.Subscribe(showPhotoProgress(s.Brain.File))
 	var course demo.Course
 	if mode.isDemo {
 		course = demo.For(brain.Kind(state.Kind), body.room)
 	}
 
-	robot := gobot.NewRobot("wwn", []gobot.Connection{mqtt.link}, []gobot.Device{wwn})
+	robot := gobot.NewRobot("wwn", []gobot.Connection{mqtt.link}, []gobot.Device{device})
 	defer func() { err = errors.Join(err, robot.Stop()) }()
-	if err := robot.Start(false); err != nil { // gobot's own wait would ignore SIGTERM.
+	const waitForInterrupt = false // gobot's own wait would ignore SIGTERM.
+	if err := robot.Start(waitForInterrupt); err != nil {
 		return err
 	}
 	select {
 	case <-ctx.Done():
 		return nil
-	case err := <-wwn.FirstFrame():
+	case err := <-device.FirstFrame():
 		if err != nil && !mode.waitsForCamera {
 			return fmt.Errorf("camera: %w", err)
 		}
 	}
 
 	ports.announce()
-	fmt.Printf("Broker:  %s, topics %s\n", mqtt.shown, s.ID.Topic("#"))
+	fmt.Printf("Broker:  %s, topics %s\n", mqtt.publicAddress, s.ID.Topic("#"))
 	fmt.Printf("Brain:   %s (%s kind; names known: %d)\n", cmp.Or(s.Brain.File, "not saved without --brain"), state.Kind, len(state.Labels))
 	if mode.isDemo {
-		go narrate(ctx, course, func() error { return course.Give(ctx, mqtt.forTeachers, s.ID, body.rig) })
+		go runDemoLessons(ctx, course, mqtt.clientAddress, s.ID, body.rig)
 	}
-	for {
+	for { // This passes the lessons and requests that arrive over MQTT to the engine.
 		select {
 		case <-ctx.Done():
 			return nil
 		case call := <-mqtt.link.Calls():
-			_ = wwn.Send(ctx, call) // It fails only when the context has ended.
+			_ = device.Send(ctx, call) // It fails only when the context has ended.
 		}
 	}
 }
@@ -110,50 +111,14 @@ func newDriver(s configs.Settings, b body, mode liveMode) (*driver.Driver, error
 	feedWatchdog := func() { _, _ = daemon.SdNotify(false, daemon.SdNotifyWatchdog) }
 	return driver.New(driver.Options{
 		Camera: b.feed, Rate: s.Camera.Rate, Head: b.head, Calibrations: calibrations,
-		Brain: s.Brain.Settings, File: s.Brain.File, Alive: feedWatchdog,
+		Brain: s.Brain.Settings, File: s.Brain.File, Heartbeat: feedWatchdog,
 	})
 }
 
-// mqttEnd is a robot's link, and the broker inside it if it has one.
-type mqttEnd struct {
-	link        *link.Link
-	forTeachers session.Address // The page's server and the scripted teacher connect here.
-	shown       session.Address // People are told of this one.
-	close       func()
-}
-
-// connectEngine returns an engine's link to the broker in the settings, or else to one that it starts.
-func connectEngine(engine *agent.Engine, s configs.Settings, ports *listeners) (end mqttEnd, err error) {
-	t := s.Teacher
-	terms := link.Terms{
-		Broker: t.Broker, ID: s.ID, Boot: engine.Boot(), Receive: engine.Shelf().Receive,
-		Pictures: t.SharePictures, OwnerCommands: t.AllowOwner,
-		HomeAssistant: s.HomeAssistant.Discovery, Snapshots: s.HomeAssistant.Discovery && s.HomeAssistant.Picture,
-	}
-	if ports.broker == nil {
-		if terms.Snapshots && !terms.Pictures {
-			slog.Warn("Home Assistant gets no picture, since pictures are not sent to this broker: allow it with teacher.share_pictures = true")
-		}
-		end = mqttEnd{forTeachers: t.Broker, shown: t.Broker, close: func() {}}
-		end.link, err = link.New(terms)
-		if err != nil {
-			return end, err
-		}
-	} else {
-		own, robotLink, err := broker.ServeRobot(ports.broker, ports.gate, terms)
-		if err != nil {
-			return end, fmt.Errorf("starting the broker: %w", err)
-		}
-		shown := session.NewAddress(listen.Reachable(ports.broker.Addr().String())[0])
-		end = mqttEnd{robotLink, own.Page, shown, func() { _ = own.Close() }}
-	}
-	engine.Subscribe(end.link.Subscriber(engine.Inspect))
-	return end, nil
-}
-
-func narrate(ctx context.Context, course demo.Course, give func() error) {
+// runDemoLessons has the scripted teacher give a demo's first lessons, and says when it begins and ends.
+func runDemoLessons(ctx context.Context, course demo.Course, broker session.Address, id protocol.ID, rig *sim.Rig) {
 	fmt.Printf("\n%s\n", course.Opening)
-	if err := give(); err == nil {
+	if err := course.Give(ctx, broker, id, rig); err == nil {
 		fmt.Printf("%s Ctrl-C stops it.\n", course.Closing)
 	} else if ctx.Err() == nil {
 		slog.Warn("the scripted teacher gave up", "cause", err)

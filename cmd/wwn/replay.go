@@ -72,7 +72,7 @@ func (c *replayCommand) Run(ctx context.Context) (err error) {
 func (c *replayCommand) play(ctx context.Context, player *replay.Replay, video *sensors.Video) (err error) {
 	state := player.Engine.State()
 	warnOfProblems(player.Engine)
-	player.Engine.Subscribe(showTeaching(c.Brain))
+	player.Engine.Subscribe(showPhotoProgress(c.Brain))
 	out := bufio.NewWriter(os.Stdout)
 	sights := json.NewEncoder(out)
 	sights.SetEscapeHTML(false)

@@ -38,9 +38,9 @@ func logProblems(waitsForCamera bool) protocol.Subscriber {
 	return protocol.Subscriber{State: logChanges, Sight: func(protocol.Sight) { hasSeen = true }}
 }
 
-// showTeaching returns a subscriber that shows how far a brain has been taught from photos:
+// showPhotoProgress returns a subscriber that shows how far a brain has been taught from photos:
 // as a bar on a terminal, and otherwise as a line for each quarter. file is the brain's.
-func showTeaching(file string) protocol.Subscriber {
+func showPhotoProgress(file string) protocol.Subscriber {
 	var bar *progressbar.ProgressBar
 	quarters := 0
 	return protocol.Subscriber{State: func(s protocol.State) {

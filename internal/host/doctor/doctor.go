@@ -269,11 +269,11 @@ func (p *Parts) checkTick(ctx context.Context) (string, error) {
 		return "", nil // The camera's fault has been reported already.
 	}
 	if p.Robot == nil {
-		studio, err := bench.NewLiveStudio(h.Width, h.Height, p.Settings.Brain.Settings, h.Rate)
+		harness, err := bench.NewAsLive(h.Width, h.Height, p.Settings.Brain.Settings, h.Rate)
 		if err != nil {
 			return "", err
 		}
-		ticks, err := studio.Run(ctx, 1, nil)
+		ticks, err := harness.Run(ctx, 1, nil)
 		if err != nil {
 			return "", err
 		}

@@ -1,11 +1,9 @@
-// Package bench times the robot's step on this machine, on frames of the simulated room.
+// Package bench times an engine's ticks on this machine, on frames of the simulated room.
 package bench
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"wwn/agent"
@@ -15,127 +13,143 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// Clip is frames that have been drawn beforehand, so that drawing them is not timed.
+// NoToy stands for an empty room, where a toy's seed is asked for.
+const NoToy = -1
+
+// Clip is a short video that has been drawn beforehand, so that drawing it is not timed.
 type Clip struct {
-	Label  protocol.Label // Label is that of the one thing in it, if there is one.
+	Label  protocol.Label // Label is the name of the toy in the clip, or empty if it has none.
 	frames []scene.Frame
-	boxes  []scene.Box
+	boxes  []scene.Box // These are the toy's true boxes, one for each frame.
 }
 
-// Studio films clips, and has a robot watch them.
-type Studio struct {
-	Engine        *agent.Engine
+// Harness draws clips of generated toys, and times an engine that watches them.
+type Harness struct {
+	Engine *agent.Engine
+	// Budget is the work that the engine may do in a tick, as a multiple of the usual.
 	Budget        float64
 	room          *sim.Room
 	width, height int
-	number        int64
+	nextNumber    int64 // Frames are numbered on from one clip to the next.
 }
 
-// NewStudio returns one whose robot is newborn, with the given budget.
-func NewStudio(width, height int, budget float64) (*Studio, error) {
+// New returns a harness whose engine has learned nothing, and has the given budget.
+func New(width, height int, budget float64) (*Harness, error) {
 	settings := brain.Defaults()
 	settings.Budget = budget
-	// Photos are encoded on other goroutines, as a live robot's are, and nothing here waits for them.
+	// The only slow work here is encoding a lesson's photo, which a live robot leaves out of its tick too.
+	// Nothing follows from that work, and whoever needs the photo waits for it, so it can count as done at once.
 	background := func(work, done func()) {
 		go work()
 		done()
 	}
 	engine, err := agent.New(agent.Options{Brain: settings, Background: background})
-	return &Studio{Engine: engine, Budget: budget, room: sim.NewRoom(sim.UsualSeed), width: width, height: height}, err
+	return &Harness{Engine: engine, Budget: budget, room: sim.NewRoom(sim.UsualSeed), width: width, height: height}, err
 }
 
-// NewLiveStudio returns one whose robot has the budget that a live one would, with some settings and frames a second.
-func NewLiveStudio(width, height int, s brain.Settings, rate float64) (*Studio, error) {
-	return NewStudio(width, height, agent.WithBudget(s, rate).Budget)
+// NewAsLive returns a harness with the budget that a live robot would have, given its settings and its camera's frames a second.
+func NewAsLive(width, height int, s brain.Settings, rate float64) (*Harness, error) {
+	return New(width, height, agent.WithBudget(s, rate).Budget)
 }
 
-// Film draws a clip of the given toy, or with a negative one of the empty room. It takes every fifth frame, so that the toy moves, grows and rolls.
-func (s *Studio) Film(ctx context.Context, toy, frames int) (*Clip, error) {
-	const apart = 5
-	c := &Clip{frames: make([]scene.Frame, frames), boxes: make([]scene.Box, frames)}
-	s.room.Stock()
-	if toy >= 0 {
-		s.room.Stock(sim.NewToy(uint64(toy)))
-		c.Label = protocol.Label(s.room.Things[0].Label)
+// Film draws a clip of the toy that a seed generates, or of the empty room for NoToy.
+func (h *Harness) Film(ctx context.Context, toySeed, frames int) (*Clip, error) {
+	const stride = 5 // Only every fifth frame is drawn, so that even in a short clip the toy moves, grows and rolls.
+	clip := &Clip{frames: make([]scene.Frame, frames), boxes: make([]scene.Box, frames)}
+	var toy *sim.Thing
+	if toySeed == NoToy {
+		h.room.SetThings()
+	} else {
+		toy = sim.NewToy(uint64(toySeed))
+		h.room.SetThings(toy)
+		clip.Label = protocol.Label(toy.Label)
 	}
-	rig := sim.NewRig(s.room, sim.Usual(s.width, s.height), sim.Unpaced)
-	for i := range c.frames {
-		for range apart - 1 {
-			rig.Skip(&c.frames[i])
+	camera := sim.NewRig(h.room, sim.Usual(h.width, h.height), sim.Unpaced)
+	for i := range clip.frames {
+		frame := &clip.frames[i]
+		for range stride - 1 {
+			camera.Skip(frame)
 		}
-		if err := rig.Read(ctx, &c.frames[i]); err != nil {
+		if err := camera.Read(ctx, frame); err != nil {
 			return nil, err
 		}
-		for _, thing := range s.room.Things {
-			c.boxes[i], _, _ = rig.Truth(thing, c.frames[i].Number)
+		if toy != nil {
+			clip.boxes[i], _, _ = camera.Truth(toy, frame.Number)
 		}
 	}
-	return c, nil
+	return clip, nil
 }
 
-// Step takes the robot's step on the next frame of a clip, which plays to and fro, with a lesson if it is to teach.
-func (s *Studio) Step(c *Clip, teach bool) (sight protocol.Sight, took time.Duration, err error) {
-	i := int(s.number) % (2 * len(c.frames))
-	i = min(i, 2*len(c.frames)-1-i)
-	c.frames[i].Number, c.frames[i].Taken = s.number, sim.TimeOf(s.number)
-	s.number++
+// indexOf returns which of the clip's frames shows at a frame number. The clip plays forwards and backwards in turn.
+func (c *Clip) indexOf(number int64) int {
+	roundTrip := 2 * len(c.frames)
+	i := int(number) % roundTrip
+	return min(i, roundTrip-1-i)
+}
+
+// Tick times the engine on the next frame of a clip. If withLesson is set, the engine is also taught the toy's name and box.
+func (h *Harness) Tick(clip *Clip, withLesson bool) (sight protocol.Sight, took time.Duration, err error) {
+	i := clip.indexOf(h.nextNumber)
+	frame := &clip.frames[i]
+	frame.Number, frame.Taken = h.nextNumber, sim.TimeOf(h.nextNumber)
+	h.nextNumber++
+
 	began := time.Now()
-	_, err = s.Engine.Receive(&c.frames[i]) // No frame is kept but the newest, so the clip's own can be lent.
-	if teach && err == nil {
-		err = s.Engine.Teach(string(c.Label), c.boxes[i])
+	_, err = h.Engine.Receive(frame) // The engine never writes to a frame, so the clip's own needs no copy.
+	if withLesson && err == nil {
+		err = h.Engine.Teach(string(clip.Label), clip.boxes[i])
 	}
-	sight, _ = s.Engine.Act() // There is no head to fail.
+	sight, _ = h.Engine.Act() // Its only error would be a head's, and there is no head.
 	return sight, time.Since(began), err
 }
 
-// Times are those of some steps.
-type Times []time.Duration
-
-// Mean returns the mean.
-func (t Times) Mean() (sum time.Duration) {
-	for _, d := range t {
-		sum += d
+// Run times three phases for each of some toys: the engine is taught the toy, follows it, and then searches an empty room.
+// It calls afterTick after each tick, unless that is nil.
+func (h *Harness) Run(ctx context.Context, toys int, afterTick func()) (times Phases, err error) {
+	empty, err := h.Film(ctx, NoToy, 2)
+	if err != nil {
+		return times, err
 	}
-	return sum / time.Duration(len(t))
-}
-
-// Slowest returns the time that the slowest 1% take at least.
-func (t Times) Slowest() time.Duration { return slices.Sorted(slices.Values(t))[len(t)*99/100] }
-
-// Ticks are the times of each kind of step.
-type Ticks struct{ Teaching, Following, Searching Times }
-
-// All returns them together.
-func (t Ticks) All() Times { return slices.Concat(t.Teaching, t.Following, t.Searching) }
-
-// Run teaches some toys in turn. After each, the robot follows it, and then searches an empty room.
-// Between, if it is not nil, is called after each step.
-func (s *Studio) Run(ctx context.Context, toys int, between func()) (t Ticks, err error) {
-	const frames, lessons, follows, searches = 10, 20, 40, 10
-	empty, err := s.Film(ctx, -1, 2)
-	for toy := 0; toy < toys && err == nil; toy++ {
-		var c *Clip
-		c, err = s.Film(ctx, toy, frames)
+	for toySeed := range toys {
+		clip, err := h.Film(ctx, toySeed, 10)
 		if err != nil {
-			break
+			return times, err
 		}
-		for _, turn := range []struct {
-			times *Times
-			clip  *Clip
-			steps int
-		}{{&t.Teaching, c, lessons}, {&t.Following, c, follows}, {&t.Searching, empty, searches}} {
-			for range turn.steps {
-				sight, took, refused := s.Step(turn.clip, turn.times == &t.Teaching)
-				*turn.times = append(*turn.times, took)
-				err = errors.Join(err, refused)
-				if sight.Label != turn.clip.Label && turn.clip == c {
-					return t, fmt.Errorf("the robot took %q for %q, so its times would mean nothing", c.Label, sight.Label)
-				}
-				if between != nil {
-					between()
-				}
+		phases := []phase{
+			{clip: clip, ticks: 20, withLessons: true, times: &times.Teaching},
+			{clip: clip, ticks: 40, times: &times.Following},
+			{clip: empty, ticks: 10, times: &times.Searching},
+		}
+		for _, p := range phases {
+			if err := h.runPhase(p, afterTick); err != nil {
+				return times, err
 			}
 		}
 	}
-	return t, err
+	return times, nil
+}
+
+// phase is a run of ticks on one clip, and where their times go.
+type phase struct {
+	clip        *Clip
+	ticks       int
+	withLessons bool
+	times       *Times
+}
+
+func (h *Harness) runPhase(p phase, afterTick func()) error {
+	for range p.ticks {
+		sight, took, err := h.Tick(p.clip, p.withLessons)
+		if err != nil {
+			return err
+		}
+		if p.clip.Label != "" && sight.Label != p.clip.Label {
+			return fmt.Errorf("the robot mistook %q for %q, so its times would mean nothing", p.clip.Label, sight.Label)
+		}
+		*p.times = append(*p.times, took)
+		if afterTick != nil {
+			afterTick()
+		}
+	}
+	return nil
 }

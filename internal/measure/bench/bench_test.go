@@ -19,24 +19,24 @@ import (
 	"wwn/teacher/protocol"
 )
 
-func schooled(t testing.TB, width, height, toys int) *Studio {
-	s, err := NewStudio(width, height, 1)
+func schooled(t testing.TB, width, height, toys int) *Harness {
+	s, err := New(width, height, 1)
 	require.NoError(t, err)
 	_, err = s.Run(t.Context(), toys, nil)
 	require.NoError(t, err)
 	return s
 }
 
-func (s *Studio) film(t testing.TB, toy int) *Clip {
+func (s *Harness) film(t testing.TB, toy int) *Clip {
 	c, err := s.Film(t.Context(), toy, 10)
 	require.NoError(t, err)
 	return c
 }
 
 // finds returns the frames until the robot names a clip's toy.
-func (s *Studio) finds(c *Clip) (frames int) {
+func (s *Harness) finds(c *Clip) (frames int) {
 	for frames = 1; frames < 10*sim.Rate; frames++ {
-		if sight, _, _ := s.Step(c, false); sight.Label == c.Label {
+		if sight, _, _ := s.Tick(c, false); sight.Label == c.Label {
 			break
 		}
 	}
@@ -48,7 +48,7 @@ func ms(d time.Duration) float64 { return 1000 * d.Seconds() }
 func TestASteadyStepAllocatesNothing(t *testing.T) {
 	s := schooled(t, 320, 240, 3)
 	for _, c := range []*Clip{s.film(t, 1), s.film(t, -1)} {
-		step := func() { _, _, _ = s.Step(c, false) }
+		step := func() { _, _, _ = s.Tick(c, false) }
 		for range 100 {
 			step()
 		}
@@ -67,7 +67,7 @@ func BenchmarkFollowing(b *testing.B) {
 			s := schooled(b, size[0], size[1], 1)
 			c := s.film(b, 0)
 			for s.finds(c); b.Loop(); {
-				if sight, _, _ := s.Step(c, false); sight.Label != c.Label {
+				if sight, _, _ := s.Tick(c, false); sight.Label != c.Label {
 					b.Fatal("it has lost the toy")
 				}
 			}
@@ -84,7 +84,7 @@ func BenchmarkFollowing(b *testing.B) {
 func BenchmarkBusy(b *testing.B) {
 	for _, toys := range []int{12, 100} {
 		b.Run(fmt.Sprint(toys, "-names"), func(b *testing.B) {
-			s, err := NewStudio(640, 480, 1)
+			s, err := New(640, 480, 1)
 			require.NoError(b, err)
 			file, _, err := store.Open(filepath.Join(b.TempDir(), "brain"), brain.Defaults())
 			require.NoError(b, err)
@@ -92,7 +92,7 @@ func BenchmarkBusy(b *testing.B) {
 			saving := make(chan error, 1)
 			saving <- nil
 			ticks, err := s.Run(b.Context(), toys, func() {
-				if s.number%sim.Rate == 0 {
+				if s.nextNumber%sim.Rate == 0 {
 					require.NoError(b, <-saving)
 					snapshot := s.snapshot(b)
 					go func() { _, err := file.Save(snapshot); saving <- err }()
@@ -101,10 +101,10 @@ func BenchmarkBusy(b *testing.B) {
 			require.NoError(b, err)
 			require.NoError(b, <-saving)
 
-			empty, longest := s.film(b, -1), 0
+			empty, longest := s.film(b, NoToy), 0
 			for toy := range toys {
 				for range 20 + toy%7 { // so that the toy comes at any stage of a search
-					_, took, _ := s.Step(empty, false)
+					_, took, _ := s.Tick(empty, false)
 					ticks.Searching = append(ticks.Searching, took)
 				}
 				longest = max(longest, s.finds(s.film(b, toy)))
@@ -113,9 +113,9 @@ func BenchmarkBusy(b *testing.B) {
 			b.ReportMetric(ms(ticks.Following.Mean()), "ms-following")
 			b.ReportMetric(ms(ticks.Searching.Mean()), "ms-searching")
 			b.ReportMetric(ms(ticks.Teaching.Mean()), "ms-teaching")
-			b.ReportMetric(ms(ticks.All().Slowest()), "ms-slowest-1%")
+			b.ReportMetric(ms(ticks.All().Percentile99()), "ms-slowest-1%")
 			b.ReportMetric(float64(longest), "frames-to-find")
-			assert.Less(b, ticks.All().Slowest(), 5*time.Millisecond)
+			assert.Less(b, ticks.All().Percentile99(), 5*time.Millisecond)
 			assert.LessOrEqual(b, longest, sim.Rate)
 		})
 	}
@@ -140,20 +140,20 @@ func tenfold(b *testing.B, name string, job func(b *testing.B, times int) func()
 
 // BenchmarkWaits is what a user waits for, with 12 names and 120, or with 640 x 480 pixels and ten times as many.
 func BenchmarkWaits(b *testing.B) {
-	studios := map[int]*Studio{1: schooled(b, 320, 240, 12), 10: schooled(b, 320, 240, 120)}
+	harnesses := map[int]*Harness{1: schooled(b, 320, 240, 12), 10: schooled(b, 320, 240, 120)}
 	saved := func(b *testing.B, times int) (*store.File, string) {
 		path := filepath.Join(b.TempDir(), "brain")
 		file, _, err := store.Open(path, brain.Defaults())
 		require.NoError(b, err)
 		b.Cleanup(func() { _ = file.Close() })
-		_, err = file.Save(studios[times].snapshot(b))
+		_, err = file.Save(harnesses[times].snapshot(b))
 		require.NoError(b, err)
 		return file, path
 	}
 	must := func(_ any, err error) { require.NoError(b, err) }
 	tenfold(b, "saving", func(b *testing.B, times int) func() {
 		file, _ := saved(b, times)
-		return func() { must(file.Save(studios[times].snapshot(b))) }
+		return func() { must(file.Save(harnesses[times].snapshot(b))) }
 	})
 	tenfold(b, "loading", func(b *testing.B, times int) func() {
 		_, path := saved(b, times)
@@ -173,8 +173,8 @@ func BenchmarkWaits(b *testing.B) {
 		}
 	})
 	tenfold(b, "teaching", func(b *testing.B, times int) func() {
-		c := studios[times].film(b, 0)
-		return func() { _, _, err := studios[times].Step(c, true); must(nil, err) }
+		c := harnesses[times].film(b, 0)
+		return func() { _, _, err := harnesses[times].Tick(c, true); must(nil, err) }
 	})
 	tenfold(b, "preview", func(b *testing.B, times int) func() {
 		size, f := map[int][2]int{1: {640, 480}, 10: {2024, 1518}}[times], &scene.Frame{}
@@ -183,7 +183,7 @@ func BenchmarkWaits(b *testing.B) {
 	})
 }
 
-func (s *Studio) snapshot(t testing.TB) store.Snapshot {
+func (s *Harness) snapshot(t testing.TB) store.Snapshot {
 	snapshot, err := s.Engine.Snapshot()
 	require.NoError(t, err)
 	return snapshot

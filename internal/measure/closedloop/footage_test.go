@@ -52,7 +52,7 @@ func (l *loop) watch(screen *sim.VideoScreen, truth string, pid bool) (offs []fl
 	file, err := os.Open(truth)
 	require.NoError(l, err)
 	defer file.Close()
-	listed, err := score.ReadTruth(file, screen.Width(), screen.Height())
+	listed, err := score.ReadTruth(file, screen.Size().X, screen.Size().Y)
 	require.NoError(l, err)
 	frames := min(len(listed.Boxes), 20*sim.Rate)
 	lens, steer := scene.NewLens(full.FieldOfView, 4.0/3), l.pid(gains{0.28, 0.04, 1.05})

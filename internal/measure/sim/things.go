@@ -168,8 +168,8 @@ func paintToy(pen *gg.Context, rng *rand.Rand) {
 	}
 }
 
-// Stock leaves the given things alone in the room, each wandering round a home of its own.
-func (r *Room) Stock(things ...*Thing) {
+// SetThings makes the given things the only ones in the room, each wandering round a home of its own.
+func (r *Room) SetThings(things ...*Thing) {
 	r.Things = things
 	for i, thing := range things {
 		// The first thing takes the last kind's home, which is in the middle of the room.
