@@ -8,12 +8,12 @@ import (
 	"wwn/scene"
 )
 
-// A transport gives an engine Calls, and hears from it as a Subscriber. Neither knows any more of the other.
+// A transport gives an engine Calls, and hears from it as a Subscriber. The two know nothing else of each other.
 
 // ErrPending means that a call has been taken up, and will be responded to later.
 var ErrPending = errors.New("that has begun, and has not ended yet")
 
-// Call is a message on its way to an engine, with the way back for its response.
+// Call is a message on its way to an engine, with a callback for its response.
 type Call struct {
 	Message
 	// Upload is the brain file for VerbReplace or VerbMerge. It must stay readable until the response.

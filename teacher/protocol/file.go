@@ -19,7 +19,7 @@ const MostLessons = 1_000_000
 // Line is a lesson from a file.
 type Line struct {
 	Lesson
-	Number int // from 1
+	Number int // Number is the line's place in the file, counting from 1.
 }
 
 // ReadLessons reads a lessons file, which has a lesson on each line.
@@ -50,7 +50,8 @@ func ReadLessons(r io.Reader) ([]Line, error) {
 // SortByFrame puts lessons in the order of their frames, which each must name.
 func SortByFrame(lines []Line) error {
 	if i := slices.IndexFunc(lines, func(l Line) bool { return l.Frame == nil }); i >= 0 {
-		return fmt.Errorf(`line %d: it has no "frame": for a video every lesson names its frame, counting from 0`, lines[i].Number)
+		return fmt.Errorf(`line %d: it has no "frame": for a video every lesson names its frame, counting from 0`,
+			lines[i].Number)
 	}
 	slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Compare(*a.Frame, *b.Frame) })
 	return nil

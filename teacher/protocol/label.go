@@ -15,10 +15,10 @@ import (
 // LongestLabel is the most characters in a label.
 const LongestLabel = 64
 
-// The words that stand where a name would, for whoever cannot be sent a null.
+// These words stand in place of a name, for a receiver that cannot be sent a null.
 const (
-	Nothing  = "nothing"    // No known thing is seen.
-	Anything = "(anything)" // There is no goal.
+	Nothing  = "nothing"    // Nothing means that no known thing is seen.
+	Anything = "(anything)" // Anything means that there is no goal.
 )
 
 // Label is the name of a thing. The empty label, null in JSON, is no thing.
@@ -32,14 +32,15 @@ func (l Label) MarshalJSON() ([]byte, error) {
 	return json.Marshal(string(l))
 }
 
-func (l Label) tidy() Label { return Label(norm.NFC.String(strings.TrimSpace(string(l)))) }
+func (l Label) normalize() Label { return Label(norm.NFC.String(strings.TrimSpace(string(l)))) }
 
 // Check reports whether the label is one that a brain may hold.
 func (l Label) Check() error {
 	if utf8.RuneCountInString(string(l)) > LongestLabel {
 		return fmt.Errorf("a name is longer than %d characters", LongestLabel)
 	}
-	return need(!strings.ContainsFunc(string(l), unicode.IsControl) && l == l.tidy(), "a name has a control character or stray space in it")
+	isClean := !strings.ContainsFunc(string(l), unicode.IsControl) && l == l.normalize()
+	return need(isClean, "a name has a control character or stray space in it")
 }
 
 // CheckNew reports whether a person could tell the label from the robot's own words, and from the names that are known.

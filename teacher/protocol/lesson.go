@@ -15,14 +15,20 @@ import (
 // Saying is a kind of lesson.
 type Saying string
 
-// What a teacher can say.
+// These are the kinds of lesson that a teacher can give.
 const (
-	ThisIs       Saying = ""              // with a label and a box; with neither, nothing of interest is here
-	NewThing     Saying = "new-thing"     // what is in Box is a thing that the robot is to find a name for
-	KeepLearning Saying = "keep-learning" // what you follow is Label
-	NotThat      Saying = "not-that"      // what you claim is nothing; Box, if given, says where
-	LookFor      Saying = "look-for"      // Label; without one, look freely
-	WhatIsThere  Saying = "what-is-there" // at Point
+	// ThisIs gives Label to what is in Box. With neither, it says that nothing of interest is in the frame.
+	ThisIs Saying = ""
+	// NewThing says that what is in Box is a thing that the robot is to find a name for.
+	NewThing Saying = "new-thing"
+	// KeepLearning says that the thing which the robot follows is Label.
+	KeepLearning Saying = "keep-learning"
+	// NotThat says that what the robot has detected is nothing. Box, if given, says where that is.
+	NotThat Saying = "not-that"
+	// LookFor makes Label the goal. Without a label, the robot looks freely.
+	LookFor Saying = "look-for"
+	// WhatIsThere asks what is at Point.
+	WhatIsThere Saying = "what-is-there"
 )
 
 // Lesson is one thing that a teacher says.
@@ -42,7 +48,7 @@ func ParseLesson(data []byte) (Lesson, error) {
 	var l Lesson
 	var given struct {
 		Request
-		Label json.RawMessage // a missing label is a slip; null is meant
+		Label json.RawMessage // Label is raw so that a missing label, which is a mistake, differs from null.
 	}
 	err := decode(data, &given)
 	l.Request = given.Request
@@ -56,7 +62,7 @@ func ParseLesson(data []byte) (Lesson, error) {
 		return l, errors.New("it is not UTF-8 text")
 	}
 	l.Say = Saying(strings.ToLower(string(l.Say)))
-	l.Label = l.Label.tidy()
+	l.Label = l.Label.normalize()
 	switch {
 	case given.Label == nil && (l.Say == ThisIs || l.Say == LookFor):
 		return l, errors.New(`it has no "label": give a name, or null for nothing`)
@@ -90,9 +96,11 @@ func (l Lesson) check() error {
 	case NotThat, LookFor:
 		return nil
 	}
-	return fmt.Errorf(`"say" is %q, and must be %q, %q, %q, %q or %q, or left out`, l.Say, NewThing, KeepLearning, NotThat, LookFor, WhatIsThere)
+	return fmt.Errorf(`"say" is %q, and must be %q, %q, %q, %q or %q, or left out`,
+		l.Say, NewThing, KeepLearning, NotThat, LookFor, WhatIsThere)
 }
 
+// need returns an error with the given text unless a condition holds.
 func need(ok bool, otherwise string) error {
 	if ok {
 		return nil

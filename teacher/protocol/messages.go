@@ -13,7 +13,7 @@ import (
 const (
 	WatchLease    = 3 * time.Second
 	PinLease      = 5 * time.Second
-	LearningLease = 800 * time.Millisecond // of KeepLearning
+	LearningLease = 800 * time.Millisecond // LearningLease is how long KeepLearning lasts.
 	// DuplicateWithin is how long the same message with the same transaction counts as a duplicate.
 	DuplicateWithin = 30 * time.Second
 )
@@ -30,13 +30,14 @@ type Number int64
 // UnmarshalJSON implements [json.Unmarshaler].
 func (n *Number) UnmarshalJSON(data []byte) error {
 	v, err := strconv.ParseFloat(string(data), 64)
-	if *n = Number(v); err != nil || v < 0 || float64(*n) != v {
+	*n = Number(v)
+	if err != nil || v < 0 || float64(*n) != v {
 		return errors.New(`"frame" is a whole number, counting from 0`)
 	}
 	return nil
 }
 
-// Thing is a known thing in a frame, or with no label none.
+// Thing is a known thing in a frame. A Thing with no label means that there is none.
 type Thing struct {
 	Label      Label     `json:"label"`
 	Box        scene.Box `json:"box,omitzero"`
@@ -46,16 +47,16 @@ type Thing struct {
 // Sight is what the robot sees in one frame.
 type Sight struct {
 	Frame  int64      `json:"frame"`
-	Thing             // that it attends to
+	Thing             // Thing is the one that the robot attends to.
 	Others []Thing    `json:"others,omitempty"`
-	Pose   scene.Pose `json:"pose,omitzero"` // of the head when the frame was taken; left out at home
+	Pose   scene.Pose `json:"pose,omitzero"` // Pose is the head's when the frame was taken. It is left out at home.
 }
 
 // Request is the part that all messages to the robot share.
 type Request struct {
 	// Transaction is any string or number. The response repeats it.
 	Transaction json.RawMessage `json:"transaction,omitempty"`
-	// Frame is the frame meant; without it, the newest.
+	// Frame is the frame that is meant. Without it, the newest frame is meant.
 	Frame *Number `json:"frame,omitempty"`
 	// Boot, if given, must be the robot's.
 	Boot string `json:"boot,omitempty"`
@@ -66,17 +67,17 @@ type Request struct {
 // Response answers a lesson or request.
 type Response struct {
 	Transaction json.RawMessage `json:"transaction,omitempty"`
-	Status      string          `json:"status"` // "ok" or "error"
+	Status      string          `json:"status"` // Status is "ok" or "error".
 	Error       string          `json:"error,omitempty"`
-	// Cause sorts an error for a program, where there is something that it can do about it.
+	// Cause classifies an error for a program, where there is something that it can do about it.
 	Cause Cause  `json:"cause,omitempty"`
-	Label string `json:"label,omitempty"` // the name that NewThing was given
-	Sight *Sight `json:"sight,omitempty"` // the answer to WhatIsThere
+	Label string `json:"label,omitempty"` // Label is the name that a NewThing was given.
+	Sight *Sight `json:"sight,omitempty"` // Sight answers WhatIsThere.
 	// Revision is the brain's after a change. That is on disk once State.Saved has reached it.
 	Revision int64     `json:"revision,omitempty"`
-	Pictures []Picture `json:"pictures,omitempty"` // for VerbThumbnails and VerbWeights
-	Health   *Health   `json:"health,omitempty"`   // for VerbHealth
-	// What VerbCalibrate measured, in words and in figures.
+	Pictures []Picture `json:"pictures,omitempty"` // Pictures answer VerbThumbnails and VerbWeights.
+	Health   *Health   `json:"health,omitempty"`   // Health answers VerbHealth.
+	// Report and Calibration are what VerbCalibrate measured, in words and in figures.
 	Report      string          `json:"report,omitempty"`
 	Calibration json.RawMessage `json:"calibration,omitempty"`
 }

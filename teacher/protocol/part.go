@@ -21,9 +21,9 @@ const (
 // A part is sent as one line of JSON, followed by its bytes.
 type Part struct {
 	Transaction json.RawMessage `json:"transaction,omitempty"`
-	Transfer    string          `json:"transfer"` // Any name, which all the parts of one file share.
-	Offset      int64           `json:"offset"`   // Where its bytes begin in the file.
-	Size        int64           `json:"size"`     // The size of the whole file.
+	Transfer    string          `json:"transfer"` // Transfer is any name, which all the parts of one file share.
+	Offset      int64           `json:"offset"`   // Offset is where the part's bytes begin in the file.
+	Size        int64           `json:"size"`     // Size is the size of the whole file.
 	Bytes       []byte          `json:"-"`
 }
 

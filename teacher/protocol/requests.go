@@ -10,26 +10,26 @@ import (
 	"wwn/scene"
 )
 
-// What the owner can tell the head, besides where to point.
+// These are what the owner can tell the head, besides where to point.
 const (
 	HeadHome = "home"
 	HeadStop = "stop"
-	HeadFree = "free" // The head may follow again.
+	HeadFree = "free" // HeadFree lets the head follow again.
 )
 
 // Message is a lesson or request. Each verb reads only the fields that it needs.
 type Message struct {
 	Verb string `json:"-"`
 	Lesson
-	To Label `json:"to,omitempty"` // This is for VerbRename.
-	On *bool `json:"on,omitempty"` // This is for VerbFollow.
+	To Label `json:"to,omitempty"` // To is the new name, for VerbRename.
+	On *bool `json:"on,omitempty"` // On says whether the head is to follow, for VerbFollow.
 
-	// VerbHead takes one of these.
+	// VerbHead takes one of Do, Pose and By.
 	Do   string      `json:"do,omitempty"`
 	Pose *scene.Pose `json:"pose,omitempty"`
 	By   *scene.Pose `json:"by,omitempty"`
 
-	// VerbSet takes any of these.
+	// VerbSet takes any of Alpha, Learning and Paused.
 	Alpha    *float64 `json:"alpha,omitempty"`
 	Learning string   `json:"learning,omitempty"`
 	Paused   *bool    `json:"paused,omitempty"`
@@ -37,7 +37,8 @@ type Message struct {
 	// ID is a set-aside brain's, for VerbRestore and VerbThumbnails.
 	ID *int64 `json:"id,omitempty"`
 
-	// VerbDownload sends the file in parts if Transfer names them. A message with Received acknowledges so many bytes of those.
+	// VerbDownload sends the file in parts if Transfer names the transfer.
+	// A message with Received acknowledges that many bytes of the file.
 	Transfer string `json:"transfer,omitempty"`
 	Received int64  `json:"received,omitempty"`
 
@@ -70,7 +71,8 @@ func Parse(verb string, data []byte) (m Message, err error) {
 		// The first reading gets the transaction even where the second stops at a fault.
 		err = cmp.Or(decode(data, &m.Request), decode(data, &m))
 	}
-	m.Label, m.To = m.Label.tidy(), m.To.tidy()
+	m.Label = m.Label.normalize()
+	m.To = m.To.normalize()
 	if _, isKnown := Verbs[verb]; isKnown && err != nil {
 		return m, err
 	}
@@ -83,8 +85,11 @@ func (m Message) Check() error {
 	if !isKnown {
 		return fmt.Errorf("there is no request called %q", m.Verb)
 	}
-	if err := cmp.Or(m.Label.Check(), m.To.Check()); err != nil || verb.Check == nil {
+	if err := cmp.Or(m.Label.Check(), m.To.Check()); err != nil {
 		return err
+	}
+	if verb.Check == nil {
+		return nil
 	}
 	return verb.Check(m)
 }
@@ -100,8 +105,9 @@ func checkForget(m Message) error { return need(m.Label != "", `it needs a "labe
 func checkFollow(m Message) error { return need(m.On != nil, `it needs "on": true or false`) }
 
 func checkHead(m Message) error {
+	hasDo := slices.Contains([]string{HeadHome, HeadStop, HeadFree}, m.Do)
 	orders := 0
-	for _, isGiven := range []bool{slices.Contains([]string{HeadHome, HeadStop, HeadFree}, m.Do), m.Pose != nil, m.By != nil} {
+	for _, isGiven := range []bool{hasDo, m.Pose != nil, m.By != nil} {
 		if isGiven {
 			orders++
 		}

@@ -9,7 +9,7 @@ import (
 // Role is what someone may do. Each may do all that the one before it may.
 type Role int
 
-// The roles.
+// These are the roles, from the least to the most allowed.
 const (
 	Nobody  Role = iota
 	Viewer       // A viewer watches.
@@ -54,5 +54,6 @@ func (r Role) MayRead(topic string) bool {
 	if topic == TopicBrain || topic == TopicPart {
 		return r >= Owner
 	}
-	return r >= Viewer && slices.Contains([]string{TopicAvailable, TopicState, TopicSight, TopicSeen, TopicFrame, TopicSnapshot, TopicAttention}, topic)
+	viewerTopics := []string{TopicAvailable, TopicState, TopicSight, TopicSeen, TopicFrame, TopicSnapshot, TopicAttention}
+	return r >= Viewer && slices.Contains(viewerTopics, topic)
 }

@@ -2,40 +2,40 @@ package protocol
 
 import "wwn/scene"
 
-// State is what changes seldom.
+// State holds the facts about a robot that seldom change.
 type State struct {
-	Boot   string   `json:"boot"` // differs each time the robot starts, and so do its frame numbers and revisions
-	Kind   string   `json:"kind"` // of brain
+	Boot   string   `json:"boot"` // Boot differs each time the robot starts, and so do its frame numbers and revisions.
+	Kind   string   `json:"kind"` // Kind is the kind of brain.
 	Labels []string `json:"labels"`
-	Views  []int    `json:"views"` // neurons, for each label
+	Views  []int    `json:"views"` // Views has the number of neurons for each label.
 	Goal   Label    `json:"goal"`
 
 	Follow   bool    `json:"follow"`
-	Head     string  `json:"head"` // "none", "free", "calibrating", or "held" by the owner
+	Head     string  `json:"head"` // Head is "none", "free", "calibrating", or "held" by the owner.
 	Alpha    float64 `json:"alpha"`
 	Learning string  `json:"learning"`
 	Paused   bool    `json:"paused"`
-	Blind    bool    `json:"blind"` // the camera is not working, and Problems says why
+	Blind    bool    `json:"blind"` // Blind means that the camera is not working. Problems says why.
 
-	// Saved is the newest revision that is safely on disk; null if the robot has no brain file.
+	// Saved is the newest revision that is safely on disk. It is null if the robot has no brain file.
 	Saved *int64  `json:"saved"`
-	Undo  *Change `json:"undo"` // what VerbUndo would take back
-	// Resumed says which changes of an earlier boot the brain file held at the start; null if it does not say.
+	Undo  *Change `json:"undo"` // Undo is what VerbUndo would take back.
+	// Resumed says which changes of an earlier boot the brain file held at the start. It is null if the file does not say.
 	Resumed *Resumed `json:"resumed"`
 	// Edits counts the changes other than lessons, after which any name's pictures may be different.
 	Edits int64 `json:"edits"`
 
-	SetAside []SetAside `json:"set_aside"` // the brains that VerbRestore can bring back, newest first
-	Previous bool       `json:"previous"`  // there is at least one
-	// MostSetAside is how many are kept. Setting one more aside deletes the oldest.
+	SetAside []SetAside `json:"set_aside"` // SetAside lists the brains that VerbRestore can bring back, newest first.
+	Previous bool       `json:"previous"`  // Previous means that SetAside is not empty.
+	// MostSetAside is how many set-aside brains are kept. Setting one more aside deletes the oldest.
 	MostSetAside int `json:"most_set_aside"`
 
 	// Teaching is how far the robot has got with teaching a brain from photos, while it does so.
 	Teaching *Progress `json:"teaching"`
 
-	Pictures      bool     `json:"pictures"`       // may go out on this broker
-	OwnerCommands bool     `json:"owner_commands"` // act on this broker
-	Problems      []string `json:"problems"`       // in plain words
+	Pictures      bool     `json:"pictures"`       // Pictures means that pictures may go out on this broker.
+	OwnerCommands bool     `json:"owner_commands"` // OwnerCommands means that the owner's commands act on this broker.
+	Problems      []string `json:"problems"`       // Problems say what is wrong, in plain words.
 }
 
 // Progress is how much of some work is done.
@@ -61,12 +61,12 @@ type Health struct {
 	Camera  string  `json:"camera"`
 	Width   int     `json:"width"`
 	Height  int     `json:"height"`
-	Rate    float64 `json:"rate"` // frames a second
+	Rate    float64 `json:"rate"` // Rate is in frames a second.
 	Kit     string  `json:"kit"`
 	TickMS  float64 `json:"tick_ms"`
-	Ticks   int64   `json:"ticks"` // frames seen since it started
+	Ticks   int64   `json:"ticks"` // Ticks counts the frames seen since the robot started.
 	Budget  float64 `json:"budget"`
-	Dropped float64 `json:"dropped"` // share of the frames that came while it was busy
+	Dropped float64 `json:"dropped"` // Dropped is the share of the frames that came while the robot was busy.
 }
 
 // Change is one teaching or renaming.
@@ -78,7 +78,8 @@ type Change struct {
 // Attention is the brain's response to one frame.
 type Attention struct {
 	Frame int64 `json:"frame"`
-	// Three maps of Cols by Rows bytes, row by row, over the part of the frame that Covers gives. 255 is a response of 1.
+	// BottomUp, TopDown and Combined are maps of Cols by Rows bytes, row by row, over the part of the frame
+	// that Covers gives. A byte of 255 is a response of 1.
 	Covers   scene.Box `json:"covers"`
 	Cols     int       `json:"cols"`
 	Rows     int       `json:"rows"`
@@ -86,11 +87,11 @@ type Attention struct {
 	TopDown  []byte    `json:"top_down"`
 	Combined []byte    `json:"combined"`
 
-	TM map[string]float64 `json:"tm"` // each label's best combined response
-	LM *scene.Point       `json:"lm"` // centre
-	SM *scene.Point       `json:"sm"` // width and height
+	TM map[string]float64 `json:"tm"` // TM has each label's best combined response.
+	LM *scene.Point       `json:"lm"` // LM is the attended thing's centre.
+	SM *scene.Point       `json:"sm"` // SM is the attended thing's width and height.
 
-	Neurons  int     `json:"neurons"` // in the learning state
+	Neurons  int     `json:"neurons"` // Neurons counts the neurons in the learning state.
 	Capacity int     `json:"capacity"`
 	TickMS   float64 `json:"tick_ms"`
 }
@@ -98,5 +99,5 @@ type Attention struct {
 // Picture is a thumbnail, titled with its label, or a picture of weights.
 type Picture struct {
 	Title string `json:"title"`
-	Image []byte `json:"image"` // JPEG or PNG
+	Image []byte `json:"image"` // Image is a JPEG or a PNG.
 }

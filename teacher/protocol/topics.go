@@ -9,23 +9,23 @@ import (
 // TopicRoot begins the topics of every robot.
 const TopicRoot = "wwn/"
 
-// Topics under a robot's prefix.
+// These are the topics under a robot's prefix.
 const (
-	TopicAvailable = "available" // retained Online or Offline
-	TopicState     = "state"     // retained State
-	TopicSight     = "sight"     // a Sight for each frame
-	TopicFrame     = "frame"     // a Preview, while someone watches
-	TopicSeen      = "seen"      // retained; the label of sights, once it has lasted
-	TopicSnapshot  = "snapshot"  // a preview now and then, for Home Assistant
-	TopicAttention = "attention" // an Attention, while someone inspects
-	TopicBrain     = "brain"     // a brain file, for VerbDownload
-	TopicPart      = "part"      // a Part of one, for VerbDownload with a transfer
-	TopicLesson    = "lesson"    // a Lesson, answered as the verb "lesson"
-	TopicRequest   = "request/"  // and a verb: a Request
-	TopicResponse  = "response/" // and a verb: a Response
+	TopicAvailable = "available" // TopicAvailable carries Online or Offline, and is retained.
+	TopicState     = "state"     // TopicState carries the State, and is retained.
+	TopicSight     = "sight"     // TopicSight carries a Sight for each frame.
+	TopicFrame     = "frame"     // TopicFrame carries previews while someone watches.
+	TopicSeen      = "seen"      // TopicSeen carries the label of the sights once it has lasted, and is retained.
+	TopicSnapshot  = "snapshot"  // TopicSnapshot carries a preview now and then, for Home Assistant.
+	TopicAttention = "attention" // TopicAttention carries an Attention while someone inspects.
+	TopicBrain     = "brain"     // TopicBrain carries a brain file, for VerbDownload.
+	TopicPart      = "part"      // TopicPart carries a Part of a brain file, for VerbDownload with a transfer.
+	TopicLesson    = "lesson"    // TopicLesson carries a Lesson, which is answered as the verb "lesson".
+	TopicRequest   = "request/"  // TopicRequest, followed by a verb, carries a Request.
+	TopicResponse  = "response/" // TopicResponse, followed by a verb, carries a Response.
 )
 
-// Payloads of TopicAvailable.
+// These are the payloads of TopicAvailable.
 const (
 	Online  = "online"
 	Offline = "offline"

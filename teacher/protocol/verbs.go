@@ -1,6 +1,6 @@
 package protocol
 
-// The names of the verbs.
+// These are the names of the verbs.
 const (
 	VerbWatch      = "watch"
 	VerbInspect    = "inspect"
@@ -28,27 +28,27 @@ const (
 
 // Verb is all that any part of the robot needs to know of one kind of message.
 type Verb struct {
-	// Role is the least that may use the verb.
+	// Role is the lowest role that may use the verb.
 	Role Role
-	// Traits say how it is treated on its way.
+	// Traits say how the message is treated on its way.
 	Traits Traits
 	// Check reports what is wrong with a payload. It is nil if any will do.
 	Check func(Message) error
-	// Handle carries it out. It is nil for a verb that only asks a transport to keep sending something.
+	// Handle carries the message out. It is nil for a verb that only asks a transport to keep sending something.
 	Handle func(Handler, *Call) error
 }
 
 // Traits is a set of the ways in which a verb is special.
 type Traits uint8
 
-// The traits.
+// These are the traits that a verb can have.
 const (
-	GivesPictures Traits = 1 << iota // It makes the robot give out pictures.
-	Repeats                          // It is meant to be sent again and again, so a repeat is no duplicate.
-	TakesFile                        // Its payload is a brain file.
-	TakesLong                        // Its answer may take many seconds.
-	ChangesBrain                     // It changes what the brain remembers, so its answer has a revision.
-	NeedsNoBrain                     // It works while the robot is between two brains.
+	GivesPictures Traits = 1 << iota // The verb makes the robot give out pictures.
+	Repeats                          // The verb is meant to be sent again and again, so a repeat is no duplicate.
+	TakesFile                        // The verb's payload is a brain file.
+	TakesLong                        // The verb's answer may take many seconds.
+	ChangesBrain                     // The verb changes what the brain remembers, so its answer has a revision.
+	NeedsNoBrain                     // The verb works while the robot is between two brains.
 )
 
 // Has reports whether the verb has a trait.
