@@ -28,26 +28,34 @@ func Local(host, port string, password secret.Text) Address {
 	return NewAddress(address.String())
 }
 
-var usualPorts = map[string]string{"mqtt": "1883", "tcp": "1883", "mqtts": "8883", "ssl": "8883", "tls": "8883", "ws": "80", "wss": "443"}
+var defaultPorts = map[string]string{
+	"mqtt": "1883", "tcp": "1883",
+	"mqtts": "8883", "ssl": "8883", "tls": "8883",
+	"ws": "80", "wss": "443",
+}
 
-var errForm = errors.New("a broker is mqtt://HOST[:PORT] or mqtts://HOST[:PORT], with USER:PASSWORD@ before the host if it needs them")
+var errForm = errors.New("a broker is mqtt://HOST[:PORT] or mqtts://HOST[:PORT], " +
+	"with USER:PASSWORD@ before the host if it needs them")
 
 func (a Address) parse() (*url.URL, error) {
 	text := a.Reveal()
-	if scheme, _, _ := strings.Cut(text, ":/"); !strings.Contains(text, "://") && usualPorts[strings.ToLower(scheme)] == "" {
+	scheme, _, _ := strings.Cut(text, ":/")
+	hasScheme := strings.Contains(text, "://") || defaultPorts[strings.ToLower(scheme)] != ""
+	if !hasScheme {
 		text = "mqtt://" + text
 	}
 	parts, err := secret.ParseURL(secret.New(text))
 	if errors.Is(err, secret.ErrAmbiguous) {
 		return nil, fmt.Errorf("the broker's address cannot be used: %w", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, errForm
 	}
-	u, err := url.Parse(parts.Reveal()) // its errors quote the password, so they go no further
-	if err != nil || u.Hostname() == "" || usualPorts[u.Scheme] == "" {
+	u, err := url.Parse(parts.Reveal()) // The errors of url.Parse quote the password, so they are not passed on.
+	if err != nil || u.Hostname() == "" || defaultPorts[u.Scheme] == "" {
 		return nil, errForm
 	}
-	u.Host = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), usualPorts[u.Scheme]))
+	u.Host = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPorts[u.Scheme]))
 	return u, nil
 }
 

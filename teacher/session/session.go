@@ -18,35 +18,55 @@ import (
 
 // Options returns the options of a client that keeps connecting until it is
 // told to disconnect. Subscriptions do not outlast a connection, so make them
-// in up. down hears of each loss and each failed attempt.
+// in the up callback. The down callback hears of each loss and each failed attempt.
 func Options(a Address, clientID string, up mqtt.OnConnectHandler, down func(error)) (*mqtt.ClientOptions, error) {
 	u, err := a.parse()
 	if err != nil {
 		return nil, err
 	}
-	options := mqtt.NewClientOptions().SetClientID(clientID).SetProtocolVersion(4).
-		SetConnectRetry(true).SetConnectRetryInterval(time.Second).SetMaxReconnectInterval(2 * time.Second).
-		SetConnectTimeout(5 * time.Second).SetWriteTimeout(5 * time.Second).
-		SetKeepAlive(10 * time.Second).SetPingTimeout(5 * time.Second).
+	options := mqtt.NewClientOptions().
+		SetClientID(clientID).
+		SetProtocolVersion(4).
+		SetConnectRetry(true).
+		SetConnectRetryInterval(time.Second).
+		SetMaxReconnectInterval(2 * time.Second).
+		SetConnectTimeout(5 * time.Second).
+		SetWriteTimeout(5 * time.Second).
+		SetKeepAlive(10 * time.Second).
+		SetPingTimeout(5 * time.Second).
+		SetMaxIncomingPacketSize(protocol.LargestPacket).
 		SetOnConnectHandler(up).
-		SetConnectionNotificationHandler(func(_ mqtt.Client, news mqtt.ConnectionNotification) {
-			switch news := news.(type) {
+		SetConnectionNotificationHandler(func(_ mqtt.Client, event mqtt.ConnectionNotification) {
+			switch event := event.(type) {
 			case mqtt.ConnectionNotificationBrokerFailed:
-				down(news.Reason)
+				down(event.Reason)
 			case mqtt.ConnectionNotificationFailed:
-				down(news.Reason)
+				down(event.Reason)
 			case mqtt.ConnectionNotificationLost:
-				down(news.Reason)
+				down(event.Reason)
 			}
 		})
 	if path := u.Query().Get("ca"); path != "" {
-		trusted := x509.NewCertPool()
-		if pem, err := os.ReadFile(path); err != nil || !trusted.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("the broker's CA file %s: %w", path, cmp.Or(errors.Unwrap(err), errors.New("it has no PEM certificate")))
+		trusted, err := readCertificates(path)
+		if err != nil {
+			return nil, fmt.Errorf("the broker's CA file %s: %w", path, err)
 		}
 		options.SetTLSConfig(&tls.Config{RootCAs: trusted})
 	}
 	u.RawQuery = ""
-	options.SetMaxIncomingPacketSize(protocol.LargestPacket).Servers = []*url.URL{u}
+	options.Servers = []*url.URL{u}
 	return options, nil
+}
+
+// readCertificates reads a PEM file. Its errors leave out the path, which the caller gives.
+func readCertificates(path string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, cmp.Or(errors.Unwrap(err), err)
+	}
+	pool := x509.NewCertPool()
+	if !pool.AppendCertsFromPEM(pem) {
+		return nil, errors.New("it has no PEM certificate")
+	}
+	return pool, nil
 }
