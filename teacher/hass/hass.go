@@ -25,27 +25,41 @@ func Describes(topic string, id protocol.ID) bool {
 
 // Discovery returns the retained payload for each discovery topic. An empty one takes its entity away.
 func Discovery(id protocol.ID, labels []string, picture bool) map[string][]byte {
-	topics, node := map[string][]byte{}, node(id)
+	topics := map[string][]byte{}
+	nodeID := node(id)
 	entity := func(component, object, name string, config map[string]any) {
-		topic := Prefix + component + "/" + node + "/" + object + "/config"
-		if topics[topic] = []byte{}; config != nil {
-			config["name"], config["unique_id"], config["availability_topic"] = name, node+"_"+object, id.Topic(protocol.TopicAvailable)
-			config["device"] = map[string]any{"identifiers": []string{node}, "name": "wwn " + string(id), "model": "wwn"}
-			topics[topic], _ = json.Marshal(config) // only strings, so it cannot fail
+		topic := Prefix + component + "/" + nodeID + "/" + object + "/config"
+		if config == nil {
+			topics[topic] = []byte{}
+			return
 		}
+		config["name"] = name
+		config["unique_id"] = nodeID + "_" + object
+		config["availability_topic"] = id.Topic(protocol.TopicAvailable)
+		config["device"] = map[string]any{"identifiers": []string{nodeID}, "name": "wwn " + string(id), "model": "wwn"}
+		topics[topic], _ = json.Marshal(config) // The config holds only strings, so encoding it cannot fail.
 	}
 	entity("sensor", "seen", "Sees", map[string]any{
-		"state_topic": id.Topic(protocol.TopicSeen), "value_template": "{{ value_json.label or '" + protocol.Nothing + "' }}", "icon": "mdi:eye",
+		"state_topic":    id.Topic(protocol.TopicSeen),
+		"value_template": "{{ value_json.label or '" + protocol.Nothing + "' }}",
+		"icon":           "mdi:eye",
 	})
 	entity("select", "goal", "Look for", map[string]any{
-		"options":     append([]string{protocol.Anything}, labels...),
-		"state_topic": id.Topic(protocol.TopicState), "value_template": "{{ value_json.goal or '" + protocol.Anything + "' }}",
-		"command_topic":    id.Topic(protocol.TopicLesson),
-		"command_template": `{"say": "look-for", "label": {{ (none if value == '` + protocol.Anything + `' else value) | to_json }} }`,
+		"options":        append([]string{protocol.Anything}, labels...),
+		"state_topic":    id.Topic(protocol.TopicState),
+		"value_template": "{{ value_json.goal or '" + protocol.Anything + "' }}",
+		"command_topic":  id.Topic(protocol.TopicLesson),
+		"command_template": `{"say": "look-for", "label": {{ (none if value == '` + protocol.Anything +
+			`' else value) | to_json }} }`,
 	})
 	entity("switch", "follow", "Follow", map[string]any{
-		"state_topic": id.Topic(protocol.TopicState), "value_template": "{{ 'ON' if value_json.follow else 'OFF' }}", "state_on": "ON", "state_off": "OFF",
-		"command_topic": id.Topic(protocol.TopicOf(protocol.VerbFollow)), "payload_on": `{"on": true}`, "payload_off": `{"on": false}`,
+		"state_topic":    id.Topic(protocol.TopicState),
+		"value_template": "{{ 'ON' if value_json.follow else 'OFF' }}",
+		"state_on":       "ON",
+		"state_off":      "OFF",
+		"command_topic":  id.Topic(protocol.TopicOf(protocol.VerbFollow)),
+		"payload_on":     `{"on": true}`,
+		"payload_off":    `{"on": false}`,
 	})
 	var camera map[string]any
 	if picture {
