@@ -40,11 +40,13 @@ func ServeRobot(l net.Listener, gate protocol.Gate, terms link.Terms) (*Broker, 
 	if err != nil {
 		return nil, nil, err
 	}
-	g := &guard{id: terms.ID, gate: gate, robot: secret.New(rand.Text()), page: secret.New(rand.Text())}
-	b := &Broker{server: newServer(), guard: g, Page: session.Local(host, port, g.page)}
+	g := &guard{id: terms.ID, gate: gate, robotPassword: secret.New(rand.Text()), pagePassword: secret.New(rand.Text())}
+	b := &Broker{server: newServer(), guard: g, Page: session.Local(host, port, g.pagePassword)}
 
-	terms.Broker, terms.Stream = session.Local(host, port, g.robot), b.stream
-	terms.Pictures, terms.OwnerCommands = true, true
+	terms.Broker = session.Local(host, port, g.robotPassword)
+	terms.Stream = b.stream
+	terms.Pictures = true
+	terms.OwnerCommands = true
 	robot, err := link.New(terms)
 	if err != nil {
 		return nil, nil, err
@@ -61,9 +63,10 @@ func ServeRobot(l net.Listener, gate protocol.Gate, terms link.Terms) (*Broker, 
 
 func newServer() *mqtt.Server {
 	limits := mqtt.NewDefaultServerCapabilities()
-	limits.MaximumPacketSize, limits.MaximumClientWritesPending = protocol.LargestPacket, mostPending
-	limits.MaximumMessageExpiryInterval = 0 // retained state lasts as long as the robot does
-	limits.MaximumSessionExpiryInterval = 0 // and nothing is kept for a client that has gone
+	limits.MaximumPacketSize = protocol.LargestPacket
+	limits.MaximumClientWritesPending = mostPending
+	limits.MaximumMessageExpiryInterval = 0 // Retained state lasts as long as the robot does.
+	limits.MaximumSessionExpiryInterval = 0 // Nothing is kept for a client that has gone.
 	return mqtt.New(&mqtt.Options{Capabilities: limits, Logger: slog.New(slog.DiscardHandler)})
 }
 

@@ -15,11 +15,11 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// The broker would wait for ever for a first packet, and set aside whatever size a packet claims. These bound that.
+// Without these limits, the broker would wait for ever for a first packet, and allocate whatever size a packet claims.
 const (
-	connectWithin  = 10 * time.Second
+	connectTimeout = 10 * time.Second
 	largestConnect = 4096
-	largestPacket  = 2_000_000 // This is Mosquitto's limit too. Only the robot's own packets and uploads may pass it.
+	largestPacket  = 2_000_000 // largestPacket is Mosquitto's limit too. Only the robot's own packets and uploads may pass it.
 )
 
 var errTooLarge = errors.New("a packet is too large")
@@ -34,7 +34,7 @@ func (l listener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = conn.SetDeadline(time.Now().Add(connectWithin)) // If it is closed already, the first read says so.
+	_ = conn.SetDeadline(time.Now().Add(connectTimeout)) // If the connection is closed already, the first read says so.
 	return &connection{Conn: conn, in: bufio.NewReader(conn), largest: largestConnect}, nil
 }
 
@@ -42,12 +42,12 @@ func (l listener) Accept() (net.Conn, error) {
 type connection struct {
 	net.Conn
 	in     *bufio.Reader
-	packet io.LimitedReader // What is left of the packet that is being read.
+	packet io.LimitedReader // packet is what is left of the packet that is being read.
 
-	// The guard sets these when it admits the client.
+	// The guard sets the fields below when it admits the client.
 	largest       int64
-	hasProperties bool                    // The client speaks MQTT 5.
-	mayUpload     func(topic string) bool // It is nil until then.
+	hasProperties bool                    // hasProperties means that the client speaks MQTT 5.
+	mayUpload     func(topic string) bool // mayUpload is nil until the client is admitted.
 	divert        divert
 }
 
@@ -72,10 +72,11 @@ func (c *connection) nextPacket() error {
 	}
 	rest := io.LimitedReader{R: c.in, N: int64(min(length, protocol.LargestPacket+1))}
 	if rest.N > c.largest {
-		if rest.N > protocol.LargestPacket || kind>>4 != packets.Publish || c.mayUpload == nil {
+		isPublish := kind>>4 == packets.Publish
+		if rest.N > protocol.LargestPacket || !isPublish || c.mayUpload == nil {
 			return errTooLarge
 		}
-		shorter, err := c.shorten(kind, &rest)
+		shorter, err := c.divertUpload(kind, &rest)
 		if err != nil {
 			return err
 		}
@@ -86,9 +87,9 @@ func (c *connection) nextPacket() error {
 	return nil
 }
 
-// shorten reads the rest of a large PUBLISH packet, which must be an upload that the client may make.
+// divertUpload reads the rest of a large PUBLISH packet, which must be an upload that the client may make.
 // It diverts the file, and returns the same bytes with a short payload in the file's place.
-func (c *connection) shorten(kind byte, rest *io.LimitedReader) ([]byte, error) {
+func (c *connection) divertUpload(kind byte, rest *io.LimitedReader) ([]byte, error) {
 	// The topic comes first, after two bytes of length. Then come a packet id above QoS 0, and properties in MQTT 5.
 	const longestHeader = 1024
 	first, err := c.in.Peek(longestHeader)
@@ -99,7 +100,8 @@ func (c *connection) shorten(kind byte, rest *io.LimitedReader) ([]byte, error) 
 	if size > longestHeader/2 || !c.mayUpload(string(first[2:size])) {
 		return nil, errTooLarge
 	}
-	if qos := kind >> 1 & 3; qos > 0 {
+	qos := (kind >> 1) & 3
+	if qos > 0 {
 		size += 2
 	}
 	if c.hasProperties {
@@ -113,7 +115,7 @@ func (c *connection) shorten(kind byte, rest *io.LimitedReader) ([]byte, error) 
 	if _, err := io.ReadFull(rest, header); err != nil {
 		return nil, err
 	}
-	_ = c.SetDeadline(time.Now().Add(transferWithin)) // The broker sets its own again before the next packet.
+	_ = c.SetDeadline(time.Now().Add(transferTimeout)) // The broker sets its own deadline again before the next packet.
 	payload, err := c.divert(rest, rest.N)
 	return append(header, payload...), err
 }

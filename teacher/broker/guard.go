@@ -20,51 +20,58 @@ const unreadable = protocol.TopicRoot + "unreadable"
 // for each message, so a renewed secret stops working at once.
 type guard struct {
 	mqtt.HookBase
-	id          protocol.ID
-	gate        protocol.Gate
-	divert      divert
-	robot, page secret.Text // These are the passwords of this process's own clients.
-	passwords   sync.Map    // It maps each *mqtt.Client to its password.
-	retained    retained
+	id        protocol.ID
+	gate      protocol.Gate
+	divert    divert
+	passwords sync.Map // passwords maps each *mqtt.Client to its password.
+	retained  retained
+
+	// robotPassword and pagePassword belong to this process's own clients.
+	robotPassword secret.Text
+	pagePassword  secret.Text
 }
 
 func (*guard) ID() string { return "roles" }
 
 func (*guard) Provides(event byte) bool {
-	return slices.Contains([]byte{mqtt.OnConnectAuthenticate, mqtt.OnACLCheck, mqtt.OnPublish, mqtt.OnWill, mqtt.OnDisconnect}, event)
+	events := []byte{mqtt.OnConnectAuthenticate, mqtt.OnACLCheck, mqtt.OnPublish, mqtt.OnWill, mqtt.OnDisconnect}
+	return slices.Contains(events, event)
 }
 
 func (g *guard) role(password string) protocol.Role {
-	if g.page.Matches(password) { // The page's server checks each browser's own role.
+	if g.pagePassword.Matches(password) { // The page's server checks each browser's own role.
 		return protocol.Owner
 	}
 	return g.gate(password)
 }
 
-// isOwnTopic reports whether a topic is one that clients may use among themselves.
-func isOwnTopic(topic string) bool {
+// isGeneralTopic reports whether a topic is one that clients may use among themselves.
+func isGeneralTopic(topic string) bool {
 	return !strings.HasPrefix(topic, protocol.TopicRoot) && !strings.HasPrefix(topic, "$")
 }
 
 func (g *guard) OnConnectAuthenticate(client *mqtt.Client, p packets.Packet) bool {
 	password := string(p.Connect.Password)
-	isRobot := g.robot.Matches(password)
-	// A will must not command the robot. A client evicts any other with its id, so it may not take the robot's.
-	willIsFine := !p.Connect.WillFlag || isOwnTopic(p.Connect.WillTopic) && g.allows(password, p.Connect.WillTopic, true)
-	if !isRobot && (g.role(password) == protocol.Nobody || !willIsFine || client.ID == g.id.Client()) {
+	isRobot := g.robotPassword.Matches(password)
+	// A will must not command the robot.
+	willIsFine := !p.Connect.WillFlag || isGeneralTopic(p.Connect.WillTopic) && g.allows(password, p.Connect.WillTopic, true)
+	// A client evicts any other with its id, so it may not take the robot's.
+	takesRobotID := client.ID == g.id.Client()
+	if !isRobot && (g.role(password) == protocol.Nobody || !willIsFine || takesRobotID) {
 		return false
 	}
 	g.passwords.Store(client, password)
 
 	conn := client.Net.Conn.(*connection)
-	conn.largest, conn.divert = largestPacket, g.divert
+	conn.divert = g.divert
+	conn.largest = largestPacket
 	if isRobot {
 		conn.largest = protocol.LargestPacket
 	}
 	conn.hasProperties = client.Properties.ProtocolVersion == 5
 	conn.mayUpload = func(topic string) bool {
-		verb := strings.TrimPrefix(topic, g.id.Topic(protocol.TopicRequest))
-		return verb != topic && protocol.Verbs[verb].Has(protocol.TakesFile) && g.allows(password, topic, true)
+		verb, isRequest := strings.CutPrefix(topic, g.id.Topic(protocol.TopicRequest))
+		return isRequest && protocol.Verbs[verb].Has(protocol.TakesFile) && g.allows(password, topic, true)
 	}
 	return true
 }
@@ -79,7 +86,7 @@ func (g *guard) OnACLCheck(client *mqtt.Client, topic string, write bool) bool {
 // OnPublish passes a message on without retaining it, if too much is retained already.
 func (g *guard) OnPublish(client *mqtt.Client, p packets.Packet) (packets.Packet, error) {
 	if p.FixedHeader.Retain && client.ID != g.id.Client() {
-		p.FixedHeader.Retain = isOwnTopic(p.TopicName) && g.retained.makeRoom(p.TopicName, p.Payload)
+		p.FixedHeader.Retain = isGeneralTopic(p.TopicName) && g.retained.makeRoom(p.TopicName, p.Payload)
 	}
 	return p, nil
 }
@@ -96,19 +103,19 @@ func (g *guard) OnWill(client *mqtt.Client, will mqtt.Will) (mqtt.Will, error) {
 }
 
 func (g *guard) allows(password, topic string, write bool) bool {
-	if g.robot.Matches(password) {
+	if g.robotPassword.Matches(password) {
 		return true
 	}
 	role := g.role(password)
-	name, ours := strings.CutPrefix(topic, g.id.Topic(""))
+	name, isRobotTopic := strings.CutPrefix(topic, g.id.Topic(""))
 	switch {
 	case role == protocol.Nobody:
 		return false
-	case role >= protocol.Teacher && isOwnTopic(topic):
+	case role >= protocol.Teacher && isGeneralTopic(topic):
 		return true
 	case write:
-		return ours && role.MayWrite(name)
+		return isRobotTopic && role.MayWrite(name)
 	}
 	// A subscription with a wildcard is let through, since each message is checked again as it is delivered.
-	return strings.ContainsAny(topic, "+#") || hass.Describes(topic, g.id) || ours && role.MayRead(name)
+	return strings.ContainsAny(topic, "+#") || hass.Describes(topic, g.id) || isRobotTopic && role.MayRead(name)
 }

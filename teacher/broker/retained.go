@@ -2,7 +2,7 @@ package broker
 
 import "sync"
 
-// Limits on what clients other than the robot may have retained, which is held in the robot's memory.
+// These limit the retained messages of clients other than the robot, since those are held in the robot's memory.
 const (
 	mostRetained      = 2000
 	mostRetainedBytes = 8 << 20
@@ -11,7 +11,7 @@ const (
 // retained counts the messages that clients have had retained.
 type retained struct {
 	mu    sync.Mutex
-	sizes map[string]int // It has the size of each topic's message.
+	sizes map[string]int // sizes has the size of each topic's message.
 	total int
 }
 
@@ -19,20 +19,20 @@ type retained struct {
 func (r *retained) makeRoom(topic string, payload []byte) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	old, isThere := r.sizes[topic]
+	oldSize, isThere := r.sizes[topic]
 	if len(payload) == 0 {
-		r.total -= old
+		r.total -= oldSize
 		delete(r.sizes, topic)
 		return true
 	}
 	size := len(topic) + len(payload)
-	if r.total-old+size > mostRetainedBytes || !isThere && len(r.sizes) == mostRetained {
+	if r.total-oldSize+size > mostRetainedBytes || !isThere && len(r.sizes) == mostRetained {
 		return false
 	}
 	if r.sizes == nil {
 		r.sizes = map[string]int{}
 	}
 	r.sizes[topic] = size
-	r.total += size - old
+	r.total += size - oldSize
 	return true
 }
