@@ -12,18 +12,19 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// twinLasts is how long after the last sign of a twin it is still reported.
-const twinLasts = time.Minute
+// idConflictLasts is how long after the last sign of another robot with this id the conflict is still reported.
+const idConflictLasts = time.Minute
 
-// twin is another robot with this one's id. The two push each other off the
+// idConflict detects another robot with this one's id. The two push each other off the
 // broker, so each comes back to find the other's state where its own was.
-type twin struct {
-	connected atomic.Bool // before; at first, the state there is rightly an earlier boot's
-	heard     atomic.Pointer[time.Time]
+type idConflict struct {
+	// hasConnected is false until the first connection, at which the retained state is rightly an earlier boot's.
+	hasConnected atomic.Bool
+	lastSeen     atomic.Pointer[time.Time]
 }
 
-func (l *Link) listenForTwin(client mqtt.Client) {
-	if !l.twin.connected.Swap(true) {
+func (l *Link) watchForIDConflict(client mqtt.Client) {
+	if !l.idConflict.hasConnected.Swap(true) {
 		return
 	}
 	client.Subscribe(l.ID.Topic(protocol.TopicState), 0, func(_ mqtt.Client, m mqtt.Message) {
@@ -31,20 +32,21 @@ func (l *Link) listenForTwin(client mqtt.Client) {
 		if json.Unmarshal(m.Payload(), &state) != nil || state.Boot == l.Boot {
 			return
 		}
-		if !l.twin.present() {
-			slog.Warn(l.twinProblem())
+		if !l.idConflict.present() {
+			slog.Warn(l.idConflictProblem())
 		}
-		l.twin.heard.Store(new(time.Now()))
-		offer(l.changed, struct{}{})
-		time.AfterFunc(twinLasts, func() { offer(l.changed, struct{}{}) })
+		l.idConflict.lastSeen.Store(new(time.Now()))
+		trySend(l.stateChanged, struct{}{})
+		time.AfterFunc(idConflictLasts, func() { trySend(l.stateChanged, struct{}{}) })
 	}).WaitTimeout(5 * time.Second)
 }
 
-func (t *twin) present() bool {
-	heard := t.heard.Load()
-	return heard != nil && time.Since(*heard) < twinLasts
+func (c *idConflict) present() bool {
+	lastSeen := c.lastSeen.Load()
+	return lastSeen != nil && time.Since(*lastSeen) < idConflictLasts
 }
 
-func (l *Link) twinProblem() string {
-	return fmt.Sprintf("broker: another robot there is also called %q, and they push each other off: give one of them another id", string(l.ID))
+func (l *Link) idConflictProblem() string {
+	return fmt.Sprintf("broker: another robot there is also called %q, and they push each other off: "+
+		"give one of them another id", string(l.ID))
 }

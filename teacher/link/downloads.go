@@ -34,7 +34,12 @@ func (l *Link) deliver(ctx context.Context, transfer string, file protocol.File)
 }
 
 func (l *Link) deliverParts(ctx context.Context, transfer string, file protocol.File) error {
-	w := &partWriter{link: l, ctx: ctx, next: protocol.Part{Transfer: transfer, Size: file.Size()}, progress: make(chan struct{}, 1)}
+	w := &partWriter{
+		link:     l,
+		ctx:      ctx,
+		next:     protocol.Part{Transfer: transfer, Size: file.Size()},
+		progress: make(chan struct{}, 1),
+	}
 	if _, taken := l.downloads.LoadOrStore(transfer, w); taken {
 		return errors.New("a download with that transfer is under way")
 	}
@@ -51,7 +56,7 @@ func (l *Link) acknowledge(transfer string, received int64) {
 	if found, ok := l.downloads.Load(transfer); ok {
 		w := found.(*partWriter)
 		w.received.Store(received)
-		offer(w.progress, struct{}{})
+		trySend(w.progress, struct{}{})
 	}
 }
 
@@ -66,11 +71,12 @@ type partWriter struct {
 
 // Write implements [io.Writer].
 func (w *partWriter) Write(data []byte) (written int, err error) {
-	for w.next.Bytes = range slices.Chunk(data, protocol.PartSize) {
+	for chunk := range slices.Chunk(data, protocol.PartSize) {
+		w.next.Bytes = chunk
 		if err := w.awaitRoom(); err != nil {
 			return written, err
 		}
-		payload, _ := w.next.Payload() // Its header has only text and numbers.
+		payload, _ := w.next.Payload() // A part's header has only text and numbers, so encoding it cannot fail.
 		if err := w.link.publish(w.link.ID.Topic(protocol.TopicPart), 0, false, payload); err != nil {
 			return written, err
 		}
@@ -86,7 +92,7 @@ func (w *partWriter) awaitRoom() error {
 		case <-w.progress:
 		case <-w.ctx.Done():
 			return context.Cause(w.ctx)
-		case <-time.After(transferPatience):
+		case <-time.After(transferTimeout):
 			return errors.New("the download was given up, since its parts were not acknowledged")
 		}
 	}

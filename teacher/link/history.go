@@ -8,38 +8,40 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// receipts remembers recent messages and their responses, so that a duplicate acts once.
-type receipts struct {
+// history remembers recent messages and their responses, so that a duplicate acts once.
+type history struct {
 	mu   sync.Mutex
-	ring [4 * mostWaiting]*receipt
+	ring [4 * mostWaiting]*historyEntry
 	next int
 }
 
-type receipt struct {
+type historyEntry struct {
 	digest   [sha256.Size]byte
 	at       time.Time
-	response *protocol.Response // nil until it is answered
+	response *protocol.Response // response is nil until the message is answered.
 }
 
-// note returns a receipt for a message. For a duplicate it returns none, and the first response if there is one yet.
-func (r *receipts) note(digest [sha256.Size]byte, known bool) (*receipt, *protocol.Response) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, old := range r.ring {
-		if known && old != nil && old.digest == digest && time.Since(old.at) < protocol.DuplicateWithin {
+// add records a message and returns its entry. For a duplicate it returns no entry, and the first response if there is one yet.
+func (h *history) add(digest [sha256.Size]byte, mayBeDuplicate bool) (*historyEntry, *protocol.Response) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, old := range h.ring {
+		if mayBeDuplicate && old != nil && old.digest == digest && time.Since(old.at) < protocol.DuplicateWithin {
 			return nil, old.response
 		}
 	}
-	fresh := &receipt{digest: digest, at: time.Now()}
-	r.ring[r.next], r.next = fresh, (r.next+1)%len(r.ring)
-	return fresh, nil
+	entry := &historyEntry{digest: digest, at: time.Now()}
+	h.ring[h.next] = entry
+	h.next = (h.next + 1) % len(h.ring)
+	return entry, nil
 }
 
-// answer records a response. A refusal is forgotten, so that the same message may be tried again.
-func (r *receipts) answer(to *receipt, response protocol.Response) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if to.response = &response; response.Err() != nil {
-		to.at = time.Time{}
+// setResponse records a message's response. A refusal is forgotten, so that the same message may be tried again.
+func (h *history) setResponse(entry *historyEntry, response protocol.Response) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	entry.response = &response
+	if response.Err() != nil {
+		entry.at = time.Time{}
 	}
 }

@@ -1,4 +1,4 @@
-// Package link is the robot's end of the protocol. It is an engine's adapter for MQTT, and never blocks that.
+// Package link is the robot's end of the protocol. It is an engine's adapter for MQTT, and never blocks the engine.
 package link
 
 import (
@@ -21,10 +21,10 @@ import (
 const (
 	// mostWaiting is how many lessons may wait for the brain: many seconds of one on every frame.
 	mostWaiting = 256
-	// mostWaitingUploads is the same for brain files, which are large.
+	// mostWaitingUploads is how many waiting calls make the link refuse an upload. It is lower, since brain files are large.
 	mostWaitingUploads = 16
-	// farewell is how long a robot that is stopping waits for its broker.
-	farewell = 500 * time.Millisecond
+	// shutdownTimeout is how long a robot that is stopping waits for its broker.
+	shutdownTimeout = 500 * time.Millisecond
 )
 
 // Terms say which robot a link is, and what it allows on its broker.
@@ -32,10 +32,10 @@ type Terms struct {
 	Broker        session.Address
 	ID            protocol.ID
 	Boot          string // Boot is the engine's name for this run of the robot.
-	Pictures      bool   // previews, thumbnails, attention and brain files may go out
-	OwnerCommands bool   // act
-	HomeAssistant bool   // is told of the robot
-	Snapshots     bool   // go out for it, whether or not anyone watches, if Pictures allows
+	Pictures      bool   // Pictures lets previews, thumbnails, attention and brain files go out.
+	OwnerCommands bool   // OwnerCommands lets the owner's commands act.
+	HomeAssistant bool   // HomeAssistant makes the link describe the robot to Home Assistant.
+	Snapshots     bool   // Snapshots go out for Home Assistant, whether or not anyone watches, if Pictures allows.
 
 	// Receive returns a file in which to keep an upload that begins with the given bytes, or the reason for refusing it.
 	Receive func(first []byte, size int64) (*os.File, error)
@@ -46,21 +46,25 @@ type Terms struct {
 // Link is a gobot connection to a broker.
 type Link struct {
 	Terms
-	name      string
-	client    mqtt.Client
-	troubled  atomic.Bool // the broker's absence has been logged
-	twin      twin
-	sizes     sizes
-	oversized atomic.Pointer[error] // why pictures are being left out, if they are
+	name         string
+	client       mqtt.Client
+	outageLogged atomic.Bool // outageLogged means that the broker's absence has been logged.
+	idConflict   idConflict
+	sizeLimit    sizeLimit
+	previewError atomic.Pointer[error] // previewError says why pictures are being left out, if they are.
 
 	calls     chan protocol.Call
-	receipts  receipts
+	history   history
 	uploads   uploads
-	downloads sync.Map // It maps each transfer that is going out in parts to its *partWriter.
+	downloads sync.Map // downloads maps each transfer that is going out in parts to its *partWriter.
+
 	outbox
-	previews                     previews
-	watched, inspected           lease
-	previewed, snapped, attended pace
+	previews      previews
+	watched       lease
+	inspected     lease
+	previewRate   throttle
+	snapshotRate  throttle
+	attentionRate throttle
 
 	stop    context.CancelFunc
 	workers sync.WaitGroup
@@ -69,27 +73,35 @@ type Link struct {
 // New returns a link that is ready to connect.
 func New(t Terms) (*Link, error) {
 	t.Snapshots = t.Snapshots && t.Pictures
-	l := &Link{Terms: t, name: "teacher", calls: make(chan protocol.Call, mostWaiting), previews: newPreviews(), stop: func() {}}
-	l.open()
-	// One client id for all boots, so that a dead boot's will cannot follow a live one's "online".
-	options, err := session.Options(t.Broker, t.ID.Client(), l.up, l.down)
+	l := &Link{
+		Terms:    t,
+		name:     "teacher",
+		calls:    make(chan protocol.Call, mostWaiting),
+		previews: newPreviews(),
+		stop:     func() {},
+	}
+	l.makeChannels()
+	// Every boot has the same client id, so that a dead boot's will cannot follow a live one's "online".
+	options, err := session.Options(t.Broker, t.ID.Client(), l.onConnect, l.onDisconnect)
 	if err != nil {
 		return nil, err
 	}
-	l.client = mqtt.NewClient(options.SetWill(t.ID.Topic(protocol.TopicAvailable), protocol.Offline, 1, true))
+	options.SetWill(t.ID.Topic(protocol.TopicAvailable), protocol.Offline, 1, true)
+	l.client = mqtt.NewClient(options)
 	return l, nil
 }
 
-// Subscriber returns what an engine is to tell. inspect returns the brain's response to its newest frame, for whoever looks.
+// Subscriber returns the callbacks by which an engine reports to the link.
+// The inspect function returns the brain's response to its newest frame, and is called only while someone inspects.
 func (l *Link) Subscriber(inspect func() (protocol.Attention, error)) protocol.Subscriber {
 	return protocol.Subscriber{
-		Sight: func(s protocol.Sight) { offer(l.sights, s) },
+		Sight: func(s protocol.Sight) { trySend(l.sights, s) },
 		Picture: func(f *scene.Frame, s protocol.Sight) {
-			l.show(f, s)
-			l.attend(inspect)
+			l.offerPreview(f, s)
+			l.offerAttention(inspect)
 		},
-		Seen:  l.noteSeen,
-		State: l.announce,
+		Seen:  l.setSeen,
+		State: l.setState,
 	}
 }
 
@@ -109,48 +121,48 @@ func (l *Link) Connect() error {
 	return nil
 }
 
-// Finalize says goodbye, which a clean disconnect would not, and disconnects.
+// Finalize publishes that the robot is offline, since a clean disconnect sends no will, and then disconnects.
 func (l *Link) Finalize() error {
 	l.stop()
-	said := make(chan struct{})
+	done := make(chan struct{})
 	go func() {
-		defer close(said)
+		defer close(done)
 		l.workers.Wait()
 		if l.client.IsConnectionOpen() {
 			l.seen.Store(protocol.Label(""))
 			l.sendSeen()
-			l.client.Publish(l.ID.Topic(protocol.TopicAvailable), 1, true, protocol.Offline).WaitTimeout(farewell)
+			l.client.Publish(l.ID.Topic(protocol.TopicAvailable), 1, true, protocol.Offline).WaitTimeout(shutdownTimeout)
 		}
 	}()
 	select {
-	case <-said:
-	case <-time.After(farewell):
+	case <-done:
+	case <-time.After(shutdownTimeout):
 	}
-	l.client.Disconnect(uint(farewell.Milliseconds()))
+	l.client.Disconnect(uint(shutdownTimeout.Milliseconds()))
 	return nil
 }
 
-func (l *Link) up(client mqtt.Client) {
-	l.sizes.connectionChanged()
-	if l.troubled.Swap(false) {
+func (l *Link) onConnect(client mqtt.Client) {
+	l.sizeLimit.connectionChanged()
+	if l.outageLogged.Swap(false) {
 		slog.Info("the broker answers", "broker", l.Broker.String())
 	}
 	topics := map[string]byte{l.ID.Topic(protocol.TopicLesson): 1, l.ID.Topic(protocol.TopicRequest + "+"): 1}
 	client.SubscribeMultiple(topics, l.receive).WaitTimeout(5 * time.Second)
-	l.listenForTwin(client)
+	l.watchForIDConflict(client)
 	if l.HomeAssistant {
 		client.Subscribe(hass.BirthTopic, 0, func(_ mqtt.Client, m mqtt.Message) {
 			if string(m.Payload()) == protocol.Online {
-				offer(l.greet, struct{}{})
+				trySend(l.republish, struct{}{})
 			}
 		})
 	}
-	offer(l.greet, struct{}{})
+	trySend(l.republish, struct{}{})
 }
 
-func (l *Link) down(err error) {
-	l.sizes.connectionChanged()
-	if !l.troubled.Swap(true) {
+func (l *Link) onDisconnect(err error) {
+	l.sizeLimit.connectionChanged()
+	if !l.outageLogged.Swap(true) {
 		slog.Warn("no broker; the robot goes on, and keeps trying", "broker", l.Broker.String(), "cause", err)
 	}
 }

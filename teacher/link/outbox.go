@@ -12,54 +12,58 @@ import (
 
 // outbox holds what waits to be published. paho's Publish can block, so one goroutine does it.
 type outbox struct {
-	sights      chan protocol.Sight
-	letters     chan letter
-	state       atomic.Pointer[protocol.State]
-	seen        atomic.Value  // It holds a protocol.Label.
-	changed     chan struct{} // This signals that the state has changed.
-	seenChanged chan struct{}
-	greet       chan struct{} // This signals that all that is retained is to be published again.
+	sights       chan protocol.Sight
+	messages     chan outgoing
+	state        atomic.Pointer[protocol.State]
+	seen         atomic.Value // seen holds a protocol.Label.
+	stateChanged chan struct{}
+	seenChanged  chan struct{}
+	republish    chan struct{} // republish signals that all retained messages are to be published again.
 
-	described []string // These are the labels that Home Assistant has been told of. Only the sender uses them.
+	// discoveredLabels are the labels that Home Assistant has been told of. Only the sending goroutine uses them.
+	discoveredLabels []string
 }
 
-// letter is a message that is not to be dropped while the broker is there.
-type letter struct {
+// outgoing is a message that is not to be dropped while the broker is there.
+type outgoing struct {
 	topic   string
 	message any
 }
 
-func (o *outbox) open() {
-	const sights = 8 // enough to ride out a hiccup, too few to grow stale
-	o.sights, o.letters = make(chan protocol.Sight, sights), make(chan letter, 4*mostWaiting)
+func (o *outbox) makeChannels() {
+	const mostSights = 8 // These are enough sights to cover a short delay, and too few to grow stale.
+	o.sights = make(chan protocol.Sight, mostSights)
+	o.messages = make(chan outgoing, 4*mostWaiting)
+	o.stateChanged = make(chan struct{}, 1)
 	o.seenChanged = make(chan struct{}, 1)
-	o.changed, o.greet = make(chan struct{}, 1), make(chan struct{}, 1)
+	o.republish = make(chan struct{}, 1)
 }
 
-// offer sends v if there is room for it.
-func offer[T any](to chan<- T, v T) {
+// trySend sends v if there is room for it.
+func trySend[T any](to chan<- T, v T) {
 	select {
 	case to <- v:
 	default:
 	}
 }
 
-// noteSeen publishes the name of what is seen.
-func (l *Link) noteSeen(label protocol.Label) {
+// setSeen publishes the name of what is seen.
+func (l *Link) setSeen(label protocol.Label) {
 	l.seen.Store(label)
-	offer(l.seenChanged, struct{}{})
+	trySend(l.seenChanged, struct{}{})
 }
 
 // respond publishes the answer to a message. Any goroutine may call it.
 func (l *Link) respond(verb string, r protocol.Response) {
-	offer(l.letters, letter{protocol.TopicResponse + verb, r})
+	trySend(l.messages, outgoing{protocol.TopicResponse + verb, r})
 }
 
-// announce publishes the robot's state. The link fills in what it knows itself.
-func (l *Link) announce(s protocol.State) {
-	s.Pictures, s.OwnerCommands = l.Pictures, l.OwnerCommands
+// setState publishes the robot's state. The link fills in what it knows itself.
+func (l *Link) setState(s protocol.State) {
+	s.Pictures = l.Pictures
+	s.OwnerCommands = l.OwnerCommands
 	l.state.Store(&s)
-	offer(l.changed, struct{}{})
+	trySend(l.stateChanged, struct{}{})
 }
 
 func (l *Link) send(ctx context.Context) {
@@ -71,16 +75,17 @@ func (l *Link) send(ctx context.Context) {
 			_ = l.publish(l.ID.Topic(protocol.TopicSight), 0, false, sight) // A sight is always small.
 		case <-l.seenChanged:
 			l.sendSeen()
-		case m := <-l.letters:
-			select { // whoever hears a response has heard the state that it led to
-			case <-l.changed:
+		case m := <-l.messages:
+			// Any new state goes first, so that whoever hears a response has heard the state that it led to.
+			select {
+			case <-l.stateChanged:
 				l.sendState(false)
 			default:
 			}
-			l.sendLetter(m)
-		case <-l.changed:
+			l.sendMessage(m)
+		case <-l.stateChanged:
 			l.sendState(false)
-		case <-l.greet:
+		case <-l.republish:
 			l.sendState(true)
 			l.sendSeen()
 			l.retain(l.ID.Topic(protocol.TopicAvailable), []byte(protocol.Online))
@@ -88,8 +93,8 @@ func (l *Link) send(ctx context.Context) {
 	}
 }
 
-// sendLetter publishes a letter. A response that is too large for the broker gives way to an error that says so.
-func (l *Link) sendLetter(m letter) {
+// sendMessage publishes a queued message. A response that is too large for the broker gives way to an error that says so.
+func (l *Link) sendMessage(m outgoing) {
 	err := l.publish(l.ID.Topic(m.topic), 1, false, m.message)
 	if r, isResponse := m.message.(protocol.Response); isResponse && err != nil {
 		_ = l.publish(l.ID.Topic(m.topic), 1, false, protocol.Request{Transaction: r.Transaction}.Answer(err))
@@ -102,22 +107,24 @@ func (l *Link) retain(topic string, message any) { _ = l.publish(topic, 1, true,
 // withOwnProblems returns a state with the problems added that only the link knows of.
 func (l *Link) withOwnProblems(s protocol.State) protocol.State {
 	s.Problems = slices.Clone(s.Problems)
-	if l.twin.present() {
-		s.Problems = append(s.Problems, l.twinProblem())
+	if l.idConflict.present() {
+		s.Problems = append(s.Problems, l.idConflictProblem())
 	}
-	if err := l.oversized.Load(); err != nil {
-		s.Problems = append(s.Problems, fmt.Sprintf("broker: pictures are left out, since %v: raise its limit, or lower camera.width", *err))
+	if err := l.previewError.Load(); err != nil {
+		problem := fmt.Sprintf("broker: pictures are left out, since %v: raise its limit, or lower camera.width", *err)
+		s.Problems = append(s.Problems, problem)
 	}
 	return s
 }
 
-func (l *Link) sendState(afresh bool) {
+func (l *Link) sendState(forceDiscovery bool) {
 	state := l.state.Load()
 	if state == nil {
 		return
 	}
-	if l.HomeAssistant && (afresh || !slices.Equal(state.Labels, l.described)) { // first, so that the goal is always an option
-		l.described = state.Labels
+	// Discovery goes before the state, so that the goal is always one of Home Assistant's options.
+	if l.HomeAssistant && (forceDiscovery || !slices.Equal(state.Labels, l.discoveredLabels)) {
+		l.discoveredLabels = state.Labels
 		for topic, config := range hass.Discovery(l.ID, state.Labels, l.Snapshots) {
 			l.retain(topic, config)
 		}

@@ -10,9 +10,9 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// The least time between two of a kind.
+// These are the least times between two messages of each kind.
 const (
-	previewGap   = 55 * time.Millisecond // so that a 30-a-second camera shows every other frame
+	previewGap   = 55 * time.Millisecond // With this gap, a camera of 30 frames a second shows every other frame.
 	attentionGap = 190 * time.Millisecond
 	snapshotGap  = 2 * time.Second
 )
@@ -27,15 +27,15 @@ func (l *lease) held() bool {
 	return at != nil && time.Since(*at) < protocol.WatchLease
 }
 
-// pace is when something was last done.
-type pace struct{ last time.Time }
+// throttle limits how often something is done.
+type throttle struct{ last time.Time }
 
-// due reports whether it is time to do it again, and if so takes it as done.
-func (p *pace) due(gap time.Duration) bool {
-	if time.Since(p.last) < gap {
+// due reports whether the gap has passed since due last returned true.
+func (t *throttle) due(gap time.Duration) bool {
+	if time.Since(t.last) < gap {
 		return false
 	}
-	p.last = time.Now()
+	t.last = time.Now()
 	return true
 }
 
@@ -54,11 +54,12 @@ func newPreviews() previews {
 	return p
 }
 
-func (p previews) offer(topic string, last *pace, gap time.Duration, f *scene.Frame, sight protocol.Sight) {
-	if len(p.idle) > 0 && last.due(gap) {
+func (p previews) offer(topic string, rate *throttle, gap time.Duration, f *scene.Frame, sight protocol.Sight) {
+	if len(p.idle) > 0 && rate.due(gap) {
 		next := <-p.idle
 		next.frame.Copy(f)
-		next.topic, next.sight = topic, sight
+		next.topic = topic
+		next.sight = sight
 		p.full <- next
 	}
 }
@@ -73,42 +74,46 @@ func (l *Link) encode(ctx context.Context) {
 			if err != nil {
 				slog.Error("a preview could not be encoded", "cause", err)
 			} else {
-				l.noteOversized(l.publish(l.ID.Topic(p.topic), 0, false, picture))
+				err = l.publish(l.ID.Topic(p.topic), 0, false, picture)
+				l.setPreviewError(err)
 			}
 			l.previews.idle <- p
 		}
 	}
 }
 
-// noteOversized puts it in the state when the broker starts or stops refusing previews.
-func (l *Link) noteOversized(err error) {
-	if (err != nil) == (l.oversized.Load() != nil) {
+// setPreviewError updates the state's problems when the broker starts or stops refusing previews.
+func (l *Link) setPreviewError(err error) {
+	isRefused := err != nil
+	wasRefused := l.previewError.Load() != nil
+	if isRefused == wasRefused {
 		return
 	}
 	if err != nil {
-		l.oversized.Store(&err)
+		l.previewError.Store(&err)
 	} else {
-		l.oversized.Store(nil)
+		l.previewError.Store(nil)
 	}
-	offer(l.changed, struct{}{})
+	trySend(l.stateChanged, struct{}{})
 }
 
-// show publishes a frame if someone is watching. It keeps no hold on f.
-func (l *Link) show(f *scene.Frame, sight protocol.Sight) {
-	if l.Snapshots { // first, since it is the rarer
-		l.previews.offer(protocol.TopicSnapshot, &l.snapped, snapshotGap, f, sight)
+// offerPreview publishes a frame if someone is watching. It keeps no reference to f.
+func (l *Link) offerPreview(f *scene.Frame, sight protocol.Sight) {
+	if l.Snapshots { // A snapshot gets the encoder first, since snapshots are rarer than previews.
+		l.previews.offer(protocol.TopicSnapshot, &l.snapshotRate, snapshotGap, f, sight)
 	}
 	if l.watched.held() {
-		l.previews.offer(protocol.TopicFrame, &l.previewed, previewGap, f, sight)
+		l.previews.offer(protocol.TopicFrame, &l.previewRate, previewGap, f, sight)
 	}
 }
 
-// attend publishes what inspect returns, if someone is looking and it is time to.
-func (l *Link) attend(inspect func() (protocol.Attention, error)) {
-	if !l.inspected.held() || !l.attended.due(attentionGap) {
+// offerAttention publishes what inspect returns, if someone is looking and it is time to.
+func (l *Link) offerAttention(inspect func() (protocol.Attention, error)) {
+	if !l.inspected.held() || !l.attentionRate.due(attentionGap) {
 		return
 	}
-	if attention, err := inspect(); err == nil { // It fails only while there is no frame.
-		offer(l.letters, letter{protocol.TopicAttention, attention})
+	attention, err := inspect()
+	if err == nil { // Inspecting fails only while there is no frame.
+		trySend(l.messages, outgoing{protocol.TopicAttention, attention})
 	}
 }

@@ -11,40 +11,41 @@ import (
 )
 
 // A broker may drop a client that sends a message over its limit, and MQTT 3.1.1 has no way to ask what that is.
-// So the link finds out. It checks that the connection outlasts each message that is the largest so far, and if
+// So the link finds out. It checks that the connection survives each message that is the largest so far, and if
 // it does not, sends no more of that size for a while.
 const (
 	// smallMessage is a size that any broker takes. Larger messages go at QoS 0, since
 	// paho would send an unacknowledged one again at each reconnection, for ever.
 	smallMessage = 4096
-	// The while is short at first, since it may have been the network that failed. It doubles each time.
-	shortestBan, longestBan = 30 * time.Second, 24 * time.Hour
-	// trialWithin is how long a large message may take to reach the broker.
-	trialWithin = time.Minute
-	// backWithin is how long a refusal waits for the next connection, so that it can be answered.
-	backWithin = 10 * time.Second
+	// A ban on a size is short at first, since it may have been the network that failed. It doubles each time.
+	shortestBan = 30 * time.Second
+	longestBan  = 24 * time.Hour
+	// probeTimeout is how long a large message may take to reach the broker.
+	probeTimeout = time.Minute
+	// reconnectTimeout is how long a refusal waits for the next connection, so that it can be answered.
+	reconnectTimeout = 10 * time.Second
 )
 
-// sizes is what the link has found out about the broker's limit.
-type sizes struct {
+// sizeLimit is what the link has found out about the broker's limit.
+type sizeLimit struct {
 	mu         sync.Mutex
-	connection int // It counts connections made and lost.
-	accepted   int // The largest message that this connection has outlasted.
-	refused    int // The smallest that a connection has not, or 0.
+	connection int // connection counts the connections made and lost.
+	accepted   int // accepted is the size of the largest message that this connection has survived.
+	refused    int // refused is the size of the smallest message that a connection has not survived, or 0.
 	ban        time.Duration
 	banEnds    time.Time
 }
 
 // connectionChanged forgets what was accepted, since the broker may have been started with another limit.
-func (s *sizes) connectionChanged() {
+func (s *sizeLimit) connectionChanged() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.connection++
 	s.accepted = 0
 }
 
-// judge says whether a size is banned or known to pass, and on which connection.
-func (s *sizes) judge(size int) (banned, passes bool, connection int) {
+// check says whether a size is banned or known to pass, and on which connection.
+func (s *sizeLimit) check(size int) (banned, passes bool, connection int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Pictures vary in size, and those a little smaller than one that was refused would each cost a connection.
@@ -52,18 +53,20 @@ func (s *sizes) judge(size int) (banned, passes bool, connection int) {
 	return banned, size <= s.accepted, s.connection
 }
 
-// note records how a trial on a connection went, and reports whether the message passed.
-func (s *sizes) note(size, connection int, answered bool) (passed bool) {
+// record stores how a probe on a connection went, and reports whether the message passed.
+func (s *sizeLimit) record(size, connection int, answered bool) (passed bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !answered || connection != s.connection {
-		s.refused, s.ban = size, min(max(2*s.ban, shortestBan), longestBan)
+		s.refused = size
+		s.ban = min(max(2*s.ban, shortestBan), longestBan)
 		s.banEnds = time.Now().Add(s.ban)
 		return false
 	}
 	s.accepted = max(s.accepted, size)
 	if size >= s.refused {
-		s.refused, s.ban = 0, 0
+		s.refused = 0
+		s.ban = 0
 	}
 	return true
 }
@@ -77,7 +80,8 @@ func (l *Link) publish(topic string, qos byte, retain bool, message any) error {
 	payload, ok := message.([]byte)
 	if !ok {
 		var err error
-		if payload, err = json.Marshal(message); err != nil {
+		payload, err = json.Marshal(message)
+		if err != nil {
 			slog.Error("a message could not be encoded", "topic", topic, "cause", err)
 			return nil
 		}
@@ -86,33 +90,35 @@ func (l *Link) publish(topic string, qos byte, retain bool, message any) error {
 		l.client.Publish(topic, qos, retain, payload)
 		return nil
 	}
-	banned, passes, connection := l.sizes.judge(len(payload))
+	banned, passes, connection := l.sizeLimit.check(len(payload))
 	if banned {
 		return tooLarge(payload)
 	}
 	sent := l.client.Publish(topic, 0, retain, payload)
 	if passes {
-		sent.WaitTimeout(time.Second) // This keeps large messages from heaping up before a slow network.
+		sent.WaitTimeout(time.Second) // The wait keeps large messages from heaping up before a slow network.
 		return nil
 	}
-	if l.sizes.note(len(payload), connection, l.outlasts(sent)) {
+	if l.sizeLimit.record(len(payload), connection, l.survives(sent)) {
 		return nil
 	}
-	slog.Warn("the broker hung up on a large message, so such messages are left out for a while", "topic", topic, "bytes", len(payload))
-	for began := time.Now(); !l.client.IsConnectionOpen() && time.Since(began) < backWithin; {
-		time.Sleep(backWithin / 100)
+	slog.Warn("the broker hung up on a large message, so such messages are left out for a while",
+		"topic", topic, "bytes", len(payload))
+	began := time.Now()
+	for !l.client.IsConnectionOpen() && time.Since(began) < reconnectTimeout {
+		time.Sleep(reconnectTimeout / 100)
 	}
 	return tooLarge(payload)
 }
 
-// outlasts reports whether the broker still answers after a message. Any request
+// survives reports whether the broker still answers after a message. Any request
 // with an answer would do, and unsubscribing from nothing changes nothing.
-func (l *Link) outlasts(sent mqtt.Token) bool {
-	if !sent.WaitTimeout(trialWithin) || sent.Error() != nil {
+func (l *Link) survives(sent mqtt.Token) bool {
+	if !sent.WaitTimeout(probeTimeout) || sent.Error() != nil {
 		return false
 	}
 	echo := l.client.Unsubscribe(l.ID.Topic("none"))
-	return echo.WaitTimeout(trialWithin) && echo.Error() == nil
+	return echo.WaitTimeout(probeTimeout) && echo.Error() == nil
 }
 
 func tooLarge(payload []byte) error {

@@ -26,7 +26,7 @@ func (l *Link) receive(_ mqtt.Client, in mqtt.Message) {
 	m, err := protocol.Parse(verb, in.Payload())
 	err = cmp.Or(l.checkTerms(verb), err)
 	if err == nil {
-		err = l.take(m, in)
+		err = l.dispatch(m, in)
 	}
 	if !errors.Is(err, protocol.ErrPending) {
 		l.respond(verb, m.Answer(err))
@@ -46,8 +46,8 @@ func (l *Link) checkTerms(name string) error {
 	return nil
 }
 
-// take deals with a sound message. It returns ErrPending unless the message is to be answered at once.
-func (l *Link) take(m protocol.Message, in mqtt.Message) error {
+// dispatch acts on a valid message. It returns ErrPending unless the message is to be answered at once.
+func (l *Link) dispatch(m protocol.Message, in mqtt.Message) error {
 	switch {
 	case m.Boot != "" && m.Boot != l.Boot:
 		return protocol.StaleError("the robot has restarted since that frame")
@@ -66,7 +66,8 @@ func (l *Link) take(m protocol.Message, in mqtt.Message) error {
 	return l.queue(m, in)
 }
 
-// checkRoom refuses a call if a number of them are waiting. Only one goroutine queues, so the room is still there afterwards.
+// checkRoom refuses a call if the given number of calls are waiting.
+// Only one goroutine queues, so the room is still there afterwards.
 func (l *Link) checkRoom(most int) error {
 	if waiting := len(l.calls); waiting >= most {
 		return fmt.Errorf("the robot is busy: %d messages are waiting", waiting)
@@ -76,7 +77,7 @@ func (l *Link) checkRoom(most int) error {
 
 // queueUpload stores a part of a brain file, and hands the file to the engine if that completes it.
 func (l *Link) queueUpload(m protocol.Message) error {
-	file, err := l.takePart(m.Part)
+	file, err := l.storePart(m.Part)
 	if file == nil {
 		return err
 	}
@@ -102,18 +103,18 @@ func (l *Link) queue(m protocol.Message, in mqtt.Message) error {
 	call.Respond = func(r protocol.Response) { l.respond(m.Verb, r) }
 	call.Deliver = func(ctx context.Context, file protocol.File) error { return l.deliver(ctx, m.Transfer, file) }
 	if !m.Repeats() && !protocol.Verbs[m.Verb].Has(protocol.GivesPictures) {
-		// The same words without a transaction may be meant twice, unless the broker says that it is repeating itself.
+		// The same payload without a transaction may be meant twice, unless the broker says that it is repeating itself.
 		mayBeDuplicate := in.Duplicate() || m.Transaction != nil
 		digest := sha256.Sum256(append([]byte(m.Verb+"\n"), in.Payload()...))
-		receipt, firstResponse := l.receipts.note(digest, mayBeDuplicate)
+		entry, firstResponse := l.history.add(digest, mayBeDuplicate)
 		if firstResponse != nil {
 			call.Respond(*firstResponse)
 		}
-		if receipt == nil {
+		if entry == nil {
 			return protocol.ErrPending
 		}
 		call.Respond = func(r protocol.Response) {
-			l.receipts.answer(receipt, r)
+			l.history.setResponse(entry, r)
 			l.respond(m.Verb, r)
 		}
 	}

@@ -17,8 +17,8 @@ import (
 const (
 	// mostUploads is how many files may be arriving at once. One more pushes out the one that has waited longest.
 	mostUploads = 4
-	// transferPatience is how long a transfer may make no progress before it is given up.
-	transferPatience = 30 * time.Second
+	// transferTimeout is how long a transfer may make no progress before it is given up.
+	transferTimeout = 30 * time.Second
 )
 
 // upload is a file that is arriving or has arrived. It lies on disk until it is closed.
@@ -26,18 +26,17 @@ type upload struct {
 	transfer       string
 	file           *os.File
 	size, received int64
-	refusal        error // Why the rest of it is not wanted, if it is not.
+	refusal        error // refusal says why the rest of the file is not wanted, if it is not.
 	expiry         *time.Timer
 }
 
-// reader returns the file's content.
 func (u *upload) reader() *io.SectionReader { return io.NewSectionReader(u.file, 0, u.size) }
 
 // close deletes the file. It does nothing to a nil upload.
 func (u *upload) close() {
 	if u != nil && u.file != nil {
 		_ = u.file.Close()
-		_ = os.Remove(u.file.Name()) // One that stays is cleared away at the next start.
+		_ = os.Remove(u.file.Name()) // A file that stays is cleared away at the next start.
 		u.file = nil
 	}
 }
@@ -57,11 +56,11 @@ func (u *upload) write(p protocol.Part) error {
 // uploads are the files that are arriving.
 type uploads struct {
 	mu       sync.Mutex
-	arriving []*upload // The one that was written to last is last.
+	arriving []*upload // arriving ends with the upload that was written to most recently.
 }
 
-// take removes the upload of a transfer from the list, and returns it, or nil.
-func (all *uploads) take(transfer string) *upload {
+// remove takes the upload of a transfer from the list, and returns it, or nil.
+func (all *uploads) remove(transfer string) *upload {
 	i := slices.IndexFunc(all.arriving, func(u *upload) bool { return u.transfer == transfer })
 	if i < 0 {
 		return nil
@@ -72,24 +71,24 @@ func (all *uploads) take(transfer string) *upload {
 	return u
 }
 
-// await lists an upload until its next part comes, or for as long as that may take.
-func (all *uploads) await(u *upload) {
+// add lists an upload until its next part comes, or for as long as that may take.
+func (all *uploads) add(u *upload) {
 	if len(all.arriving) == mostUploads {
-		all.take(all.arriving[0].transfer).close()
+		all.remove(all.arriving[0].transfer).close()
 	}
 	all.arriving = append(all.arriving, u)
-	u.expiry = time.AfterFunc(transferPatience, func() {
+	u.expiry = time.AfterFunc(transferTimeout, func() {
 		all.mu.Lock()
 		defer all.mu.Unlock()
-		all.take(u.transfer).close()
+		all.remove(u.transfer).close()
 	})
 }
 
-// takePart stores a part, and returns the upload if that completes it.
-func (l *Link) takePart(p protocol.Part) (*upload, error) {
+// storePart stores a part, and returns the upload if that completes it.
+func (l *Link) storePart(p protocol.Part) (*upload, error) {
 	l.uploads.mu.Lock()
 	defer l.uploads.mu.Unlock()
-	u := l.uploads.take(p.Transfer)
+	u := l.uploads.remove(p.Transfer)
 	if p.Offset == 0 {
 		u.close()
 		u = &upload{transfer: p.Transfer, size: p.Size}
@@ -102,7 +101,7 @@ func (l *Link) takePart(p protocol.Part) (*upload, error) {
 		u.refusal = u.write(p)
 	}
 	if !p.IsLast() {
-		l.uploads.await(u)
+		l.uploads.add(u)
 	}
 	if u.refusal != nil {
 		u.close()
@@ -117,7 +116,8 @@ func (l *Link) takePart(p protocol.Part) (*upload, error) {
 // Divert is for a broker in the robot's own process, which need then never hold a whole file in memory.
 // It stores all but the last part of an upload, and returns that part, for the broker to deliver in the file's place.
 func (l *Link) Divert(file io.Reader, size int64) (payload []byte, err error) {
-	sum, buffer := sha256.New(), make([]byte, protocol.PartSize)
+	sum := sha256.New()
+	buffer := make([]byte, protocol.PartSize)
 	p := protocol.Part{Transfer: rand.Text(), Size: size}
 	for {
 		p.Bytes = buffer[:min(protocol.PartSize, size-p.Offset)]
@@ -128,7 +128,7 @@ func (l *Link) Divert(file io.Reader, size int64) (payload []byte, err error) {
 			p.Transaction = protocol.FileTransaction(sum.Sum(nil))
 			return p.Payload()
 		}
-		_, _ = l.takePart(p) // A refusal is kept, and answers the last part.
+		_, _ = l.storePart(p) // A refusal is kept, and answers the last part.
 		p.Offset += protocol.PartSize
 	}
 }
