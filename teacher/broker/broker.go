@@ -55,6 +55,9 @@ func ServeRobot(l net.Listener, gate protocol.Gate, terms link.Terms) (*Broker, 
 	if err := b.server.AddHook(g, nil); err != nil {
 		return nil, nil, err
 	}
+	if err := b.server.AddHook(new(packetIDs), nil); err != nil {
+		return nil, nil, err
+	}
 	if err := b.server.AddListener(listeners.NewNet("tcp", newListener(l))); err != nil {
 		return nil, nil, err
 	}

@@ -115,6 +115,19 @@ func TestALargeUploadIsDivertedToDisk(t *testing.T) {
 	}
 }
 
+func TestASubscriptionMayHaveTheIDOfAnUnacknowledgedMessage(t *testing.T) {
+	robot := brokertest.Start(t, brokertest.Gate)
+	viewer, err := brokertest.Dial(t, brokertest.Options(robot.Host, "viewer").SetAutoAckDisabled(true))
+	require.NoError(t, err)
+	// The robot's three retained messages take the broker's ids 1 to 3, and the second subscription has the viewer's id 2.
+	for _, filter := range []string{"wwn/robot/+", "wwn/robot/response/+"} {
+		token := viewer.Subscribe(filter, 1, nil)
+		brokertest.Receive(t, token.Done())
+		require.NoError(t, token.Error())
+		require.Equal(t, map[string]byte{filter: 1}, token.(*mqtt.SubscribeToken).Result())
+	}
+}
+
 func TestRetainedMessagesAreLimited(t *testing.T) {
 	for name, limit := range map[string]struct{ count, size int }{"in number": {2000, 1}, "in bytes": {8, 1_000_000}} {
 		t.Run(name, func(t *testing.T) {

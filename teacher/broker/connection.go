@@ -44,6 +44,9 @@ type connection struct {
 	in     *bufio.Reader
 	packet io.LimitedReader // packet is what is left of the packet that is being read.
 
+	// hiddenPacketID is the id of the latest SUBSCRIBE, which packetIDs keeps from the broker.
+	hiddenPacketID uint16
+
 	// The guard sets the fields below when it admits the client.
 	largest       int64
 	hasProperties bool                    // hasProperties means that the client speaks MQTT 5.
