@@ -12,10 +12,11 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// How long a client waits for an answer.
 const (
-	Patience     = 5 * time.Second
-	slowPatience = 10 * time.Minute // It is for where a brain must be read or written, or the head be calibrated.
+	// Patience is how long a client waits for most answers.
+	Patience = 5 * time.Second
+	// longTimeout is how long a client waits where a brain must be read or written, or the head be calibrated.
+	longTimeout = 10 * time.Minute
 )
 
 // ErrNoAnswer means that a message was sent, and may or may not have been carried out.
@@ -40,7 +41,7 @@ func (c *Client) Ask(ctx context.Context, m protocol.Message) (protocol.Response
 type Sent struct {
 	client      *Client
 	transaction string
-	patience    time.Duration
+	timeout     time.Duration
 	// response gets the robot's response, or the zero one if the robot or the broker goes away first.
 	response chan protocol.Response
 }
@@ -57,11 +58,16 @@ func (c *Client) Send(ctx context.Context, m protocol.Message) (*Sent, error) {
 	if err != nil {
 		return nil, err
 	}
-	sent := &Sent{client: c, transaction: string(m.Transaction), patience: Patience, response: make(chan protocol.Response, 1)}
-	if protocol.Verbs[m.Verb].Has(protocol.TakesLong) {
-		sent.patience = slowPatience
+	sent := &Sent{
+		client:      c,
+		transaction: string(m.Transaction),
+		timeout:     Patience,
+		response:    make(chan protocol.Response, 1),
 	}
-	c.waiting.Store(sent.transaction, sent)
+	if protocol.Verbs[m.Verb].Has(protocol.TakesLong) {
+		sent.timeout = longTimeout
+	}
+	c.pending.Store(sent.transaction, sent)
 	c.publish(m.Verb, payload)
 	return sent, nil
 }
@@ -76,7 +82,7 @@ func (s *Sent) Wait(ctx context.Context) (r protocol.Response, err error) {
 	defer s.abandon()
 	select {
 	case r = <-s.response:
-	case <-time.After(s.patience):
+	case <-time.After(s.timeout):
 	case <-ctx.Done():
 		return r, ctx.Err()
 	}
@@ -84,7 +90,7 @@ func (s *Sent) Wait(ctx context.Context) (r protocol.Response, err error) {
 }
 
 // abandon stops waiting for the response.
-func (s *Sent) abandon() { s.client.waiting.CompareAndDelete(s.transaction, s) }
+func (s *Sent) abandon() { s.client.pending.CompareAndDelete(s.transaction, s) }
 
 // errorOf returns the refusal in a response, or ErrNoAnswer for the zero one.
 func (c *Client) errorOf(r protocol.Response) error {
@@ -94,15 +100,15 @@ func (c *Client) errorOf(r protocol.Response) error {
 	return r.Err()
 }
 
-func (c *Client) answered(r protocol.Response) {
-	if sent, ok := c.waiting.LoadAndDelete(string(r.Transaction)); ok {
+func (c *Client) handleResponse(r protocol.Response) {
+	if sent, ok := c.pending.LoadAndDelete(string(r.Transaction)); ok {
 		sent.(*Sent).response <- r
 	}
 }
 
-// giveUp ends the wait for every response, since none will come.
-func (c *Client) giveUp() {
-	for transaction := range c.waiting.Range {
-		c.answered(protocol.Response{Transaction: json.RawMessage(transaction.(string))})
+// failPending ends the wait for every response, since none will come.
+func (c *Client) failPending() {
+	for transaction := range c.pending.Range {
+		c.handleResponse(protocol.Response{Transaction: json.RawMessage(transaction.(string))})
 	}
 }

@@ -21,8 +21,10 @@ import (
 
 // Handlers hear from the robot. Any may be nil, and none may block.
 type Handlers struct {
-	Connected func(trouble error) // with the broker, if the trouble is nil
-	Available func(bool)          // the robot
+	// Connected gets nil when the client has connected to the broker, and otherwise the reason why it has not.
+	Connected func(err error)
+	// Available hears whether the robot is online.
+	Available func(bool)
 	State     func(protocol.State)
 	Sight     func(protocol.Sight)
 	Preview   func(jpeg []byte)
@@ -33,22 +35,22 @@ type Handlers struct {
 
 // Client talks to one robot. It is safe for concurrent use.
 type Client struct {
-	id          protocol.ID
-	broker      session.Address
-	handlers    Handlers
-	mqtt        mqtt.Client
-	tried       chan struct{} // closed once the first attempt to connect has ended
-	once        sync.Once
-	trouble     atomic.Pointer[error] // why it is not connected
-	waiting     sync.Map              // transaction to *Sent
-	downloading sync.Mutex
+	id            protocol.ID
+	broker        session.Address
+	handlers      Handlers
+	mqtt          mqtt.Client
+	tried         chan struct{} // tried is closed once the first attempt to connect has ended.
+	once          sync.Once
+	connectionErr atomic.Pointer[error] // connectionErr says why the client is not connected, or points to nil.
+	pending       sync.Map              // pending maps each transaction that awaits its response to its *Sent.
+	downloading   sync.Mutex
 }
 
 // Dial returns a client that connects in the background, and again whenever it has to.
 // With an empty id it only hears of robots.
 func Dial(broker session.Address, id protocol.ID, h Handlers) (*Client, error) {
 	c := &Client{id: id, broker: broker, handlers: h, tried: make(chan struct{})}
-	options, err := session.Options(broker, "wwn.teacher."+rand.Text()[:10], c.up, c.settle)
+	options, err := session.Options(broker, "wwn.teacher."+rand.Text()[:10], c.onConnect, c.connectionChanged)
 	if err != nil {
 		return nil, err
 	}
@@ -69,18 +71,18 @@ func (c *Client) Connected(ctx context.Context) error {
 	case <-time.After(2 * Patience):
 		return fmt.Errorf("the broker at %s does not answer", c.broker)
 	}
-	if err := *c.trouble.Load(); err != nil {
+	if err := *c.connectionErr.Load(); err != nil {
 		return fmt.Errorf("the broker at %s: %w", c.broker, err)
 	}
 	return nil
 }
 
-// settle takes note of a connection's loss, or with nil of its being made.
-func (c *Client) settle(err error) {
-	c.trouble.Store(&err)
+// connectionChanged records why the connection was lost or not made. A nil error means that it has been made.
+func (c *Client) connectionChanged(err error) {
+	c.connectionErr.Store(&err)
 	c.once.Do(func() { close(c.tried) })
 	if err != nil {
-		c.giveUp()
+		c.failPending()
 	}
 	if c.handlers.Connected != nil {
 		c.handlers.Connected(err)
@@ -93,41 +95,49 @@ func IsRefusal(err error) bool {
 }
 
 func (c *Client) subscribe(topic string, handle func([]byte)) {
-	c.mqtt.Subscribe(c.id.Topic(topic), 1, func(_ mqtt.Client, m mqtt.Message) { handle(m.Payload()) }).WaitTimeout(Patience)
+	token := c.mqtt.Subscribe(c.id.Topic(topic), 1, func(_ mqtt.Client, m mqtt.Message) { handle(m.Payload()) })
+	token.WaitTimeout(Patience)
 }
 
-// available hears whether the robot is online. A slow request can outlast a robot that has stopped, and need not be waited for.
-func (c *Client) available(payload []byte) {
+// handleAvailable hears whether the robot is online.
+// A slow request can outlast a robot that has stopped, and need not be waited for.
+func (c *Client) handleAvailable(payload []byte) {
 	online := string(payload) == protocol.Online
 	if !online {
-		c.giveUp()
+		c.failPending()
 	}
 	if c.handlers.Available != nil {
 		c.handlers.Available(online)
 	}
 }
 
-func (c *Client) up(client mqtt.Client) {
+func (c *Client) onConnect(client mqtt.Client) {
 	subscribe := func(topic string, wanted bool, handle func([]byte)) {
 		if wanted && c.id != "" {
 			c.subscribe(topic, handle)
 		}
 	}
 	h := c.handlers
-	subscribe(protocol.TopicResponse+"+", true, decoded(c.answered))
+	subscribe(protocol.TopicResponse+"+", true, decoded(c.handleResponse))
 	subscribe(protocol.TopicState, h.State != nil, decoded(h.State))
 	subscribe(protocol.TopicSight, h.Sight != nil, decoded(h.Sight))
 	subscribe(protocol.TopicFrame, h.Preview != nil, h.Preview)
 	subscribe(protocol.TopicAttention, h.Attention != nil, decoded(h.Attention))
-	subscribe(protocol.TopicAvailable, true, c.available)
+	subscribe(protocol.TopicAvailable, true, c.handleAvailable)
 	if h.Robot != nil {
-		client.Subscribe(protocol.ID("+").Topic(protocol.TopicAvailable), 1, func(_ mqtt.Client, m mqtt.Message) {
-			if id := protocol.ID(strings.Split(m.Topic(), "/")[1]); id.Check() == nil {
-				h.Robot(id, string(m.Payload()) == protocol.Online)
-			}
-		}).WaitTimeout(Patience)
+		anyRobot := protocol.ID("+").Topic(protocol.TopicAvailable)
+		client.Subscribe(anyRobot, 1, c.handleRobot).WaitTimeout(Patience)
 	}
-	c.settle(nil)
+	c.connectionChanged(nil)
+}
+
+// handleRobot hears whether any robot on the broker is online.
+func (c *Client) handleRobot(_ mqtt.Client, m mqtt.Message) {
+	levels := strings.Split(m.Topic(), "/")
+	id := protocol.ID(levels[1])
+	if id.Check() == nil {
+		c.handlers.Robot(id, string(m.Payload()) == protocol.Online)
+	}
 }
 
 // decoded adapts a handler to payloads. Anyone on a broker can publish, so what does not parse is passed over.

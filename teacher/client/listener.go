@@ -17,61 +17,81 @@ type Latest struct {
 	Sight     *protocol.Sight `json:"sight"`
 }
 
-// Listener is a client that keeps the latest news of its robot.
+// Listener is a client that keeps the latest messages from its robot.
 type Listener struct {
 	*Client
-	mu     sync.Mutex
-	latest Latest
-	news   chan struct{} // closed at the next change
+	mu      sync.Mutex
+	latest  Latest
+	changed chan struct{} // changed is closed at the next change.
+
+	knowsAvailability bool // knowsAvailability tells a robot that is offline from one that has not been heard of.
 }
 
 // Listen connects to a robot that is online, and waits for its state.
 func Listen(ctx context.Context, broker session.Address, id protocol.ID) (l *Listener, err error) {
-	l = &Listener{news: make(chan struct{})}
-	note := func(change func()) {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		change()
-		close(l.news)
-		l.news = make(chan struct{})
-	}
-	heard := false
+	l = &Listener{changed: make(chan struct{})}
 	l.Client, err = Dial(broker, id, Handlers{
-		Available: func(up bool) { note(func() { l.latest.Available, heard = up, true }) },
-		State:     func(s protocol.State) { note(func() { l.latest.State = &s }) },
-		Sight:     func(s protocol.Sight) { note(func() { l.latest.Sight = &s }) },
+		Available: func(online bool) {
+			l.update(func() {
+				l.latest.Available = online
+				l.knowsAvailability = true
+			})
+		},
+		State: func(s protocol.State) { l.update(func() { l.latest.State = &s }) },
+		Sight: func(s protocol.Sight) { l.update(func() { l.latest.Sight = &s }) },
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err = l.Connected(ctx); err == nil {
-		switch latest, ok := l.Await(ctx, Patience, func(n Latest) bool { return heard && (!n.Available || n.State != nil) }); {
-		case !ok:
-			err = fmt.Errorf("there is no robot called %q on %s: check --id", string(id), broker)
-		case !latest.Available:
-			err = fmt.Errorf("robot %q is offline", string(id))
-		}
-	}
-	if err != nil {
+	if err := l.awaitState(ctx); err != nil {
 		l.Close()
 		return nil, err
 	}
 	return l, nil
 }
 
-// Await waits until the news is as wanted, for the given time at most. It returns the news, and whether it is.
-func (l *Listener) Await(ctx context.Context, patience time.Duration, wanted func(Latest) bool) (Latest, bool) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// update makes a change under the lock, and wakes every call of Await.
+func (l *Listener) update(change func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	change()
+	close(l.changed)
+	l.changed = make(chan struct{})
+}
+
+// awaitState waits for the robot's first state. It fails if the robot is offline or unknown.
+func (l *Listener) awaitState(ctx context.Context) error {
+	if err := l.Connected(ctx); err != nil {
+		return err
+	}
+	latest, ok := l.Await(ctx, Patience, func(latest Latest) bool {
+		return l.knowsAvailability && (!latest.Available || latest.State != nil)
+	})
+	if !ok {
+		return fmt.Errorf("there is no robot called %q on %s: check --id", string(l.id), l.broker)
+	}
+	if !latest.Available {
+		return fmt.Errorf("robot %q is offline", string(l.id))
+	}
+	return nil
+}
+
+// Await waits until the latest messages are as wanted, for the given time at most.
+// It returns them, and whether they are as wanted.
+func (l *Listener) Await(ctx context.Context, timeout time.Duration, wanted func(Latest) bool) (Latest, bool) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for {
 		l.mu.Lock()
-		latest, news, ok := l.latest, l.news, wanted(l.latest)
+		latest := l.latest
+		changed := l.changed
+		ok := wanted(latest)
 		l.mu.Unlock()
 		if ok {
 			return latest, true
 		}
 		select {
-		case <-news:
+		case <-changed:
 		case <-ctx.Done():
 			return latest, false
 		}

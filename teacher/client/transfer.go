@@ -11,19 +11,20 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// partPatience is how long a part, or the answer to one, may take.
-const partPatience = 30 * time.Second
+// partTimeout is how long a part, or the answer to one, may take.
+const partTimeout = 30 * time.Second
 
 // Upload sends a brain file of the given size in parts, for VerbReplace or VerbMerge, and returns the robot's response.
 func (c *Client) Upload(ctx context.Context, verb string, file io.Reader, size int64) (r protocol.Response, err error) {
-	var ahead []*Sent // These parts have been sent and not yet acknowledged.
+	var inFlight []*Sent // inFlight holds the parts that have been sent and not yet acknowledged.
 	defer func() {
-		for _, sent := range ahead {
+		for _, sent := range inFlight {
 			sent.abandon()
 		}
 	}()
 	buffer := make([]byte, protocol.PartSize)
-	for part := (protocol.Part{Transfer: rand.Text(), Size: size}); ; part.Offset += protocol.PartSize {
+	part := protocol.Part{Transfer: rand.Text(), Size: size}
+	for {
 		part.Bytes = buffer[:min(protocol.PartSize, size-part.Offset)]
 		if _, err := io.ReadFull(file, part.Bytes); err != nil {
 			return r, fmt.Errorf("the file could not be read to its end: %w", err)
@@ -31,22 +32,25 @@ func (c *Client) Upload(ctx context.Context, verb string, file io.Reader, size i
 		sent, err := c.Send(ctx, protocol.Message{Verb: verb, Part: part})
 		if err != nil && part.Offset > 0 && ctx.Err() == nil {
 			return r, errors.New("the broker hung up during the upload: check that it takes packets of 64 KiB")
-		} else if err != nil {
+		}
+		if err != nil {
 			return r, err
 		}
 		if !part.IsLast() {
-			sent.patience = partPatience
+			sent.timeout = partTimeout
 		}
-		ahead = append(ahead, sent)
-		for len(ahead) == protocol.PartsAhead || part.IsLast() && len(ahead) > 0 {
-			if r, err = ahead[0].Wait(ctx); err != nil {
+		inFlight = append(inFlight, sent)
+		for len(inFlight) == protocol.PartsAhead || part.IsLast() && len(inFlight) > 0 {
+			r, err = inFlight[0].Wait(ctx)
+			if err != nil {
 				return r, err
 			}
-			ahead = ahead[1:]
+			inFlight = inFlight[1:]
 		}
 		if part.IsLast() {
 			return r, nil
 		}
+		part.Offset += protocol.PartSize
 	}
 }
 
@@ -55,11 +59,13 @@ func (c *Client) Download(ctx context.Context, begin func(size int64) io.Writer)
 	if err := c.Connected(ctx); err != nil {
 		return err
 	}
-	transfer, parts := rand.Text(), make(chan protocol.Part, 4*protocol.PartsAhead)
+	transfer := rand.Text()
+	parts := make(chan protocol.Part, 4*protocol.PartsAhead)
 	c.downloading.Lock() // The one subscription serves one download at a time.
 	defer c.downloading.Unlock()
 	c.subscribe(protocol.TopicPart, func(payload []byte) {
-		if part, ok := protocol.ParsePart(payload); ok && part.Transfer == transfer && len(parts) < cap(parts) {
+		part, ok := protocol.ParsePart(payload)
+		if ok && part.Transfer == transfer && len(parts) < cap(parts) {
 			parts <- part
 		}
 	})
@@ -71,7 +77,8 @@ func (c *Client) Download(ctx context.Context, begin func(size int64) io.Writer)
 	defer sent.abandon()
 
 	var out io.Writer
-	for received := int64(0); ; {
+	var received int64
+	for {
 		part, err := c.nextPart(ctx, parts, sent)
 		if err != nil {
 			return err
@@ -82,18 +89,24 @@ func (c *Client) Download(ctx context.Context, begin func(size int64) io.Writer)
 		if out == nil {
 			out = begin(part.Size)
 		}
-		if _, err := out.Write(part.Bytes); err != nil || part.IsLast() {
+		if _, err := out.Write(part.Bytes); err != nil {
 			return err
 		}
+		if part.IsLast() {
+			return nil
+		}
 		received += int64(len(part.Bytes))
-		acknowledgement, _ := protocol.Message{Transfer: transfer, Received: received}.Payload() // It has only text and a number.
-		c.publish(protocol.VerbDownload, acknowledgement)
+		acknowledgement := protocol.Message{Transfer: transfer, Received: received}
+		payload, _ := acknowledgement.Payload() // The message has only text and a number, so encoding it cannot fail.
+		c.publish(protocol.VerbDownload, payload)
 	}
 }
 
 // nextPart waits for a part, unless the request for them is refused.
-func (c *Client) nextPart(ctx context.Context, parts <-chan protocol.Part, request *Sent) (none protocol.Part, err error) {
-	for timeout := time.After(partPatience); err == nil; {
+func (c *Client) nextPart(ctx context.Context, parts <-chan protocol.Part, request *Sent) (protocol.Part, error) {
+	timeout := time.After(partTimeout)
+	var err error
+	for err == nil {
 		select {
 		case part := <-parts:
 			return part, nil
@@ -105,5 +118,5 @@ func (c *Client) nextPart(ctx context.Context, parts <-chan protocol.Part, reque
 			err = c.errorOf(protocol.Response{})
 		}
 	}
-	return none, err
+	return protocol.Part{}, err
 }
