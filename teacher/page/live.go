@@ -21,18 +21,18 @@ const (
 	statusUnpaired websocket.StatusCode = 4001
 	// causeUnanswered marks the error of a message that may or may not have been carried out.
 	causeUnanswered protocol.Cause = "unanswered"
-	// mostOpen is how many of a browser's questions may be waiting for their answers.
-	mostOpen = 64
+	// mostPending is how many of a browser's requests may be waiting for their answers.
+	mostPending = 64
 )
 
 // hello is a browser's first message.
 type hello struct {
 	Secret string      `json:"secret"`
-	Robot  protocol.ID `json:"robot"` // on a server that lists robots
+	Robot  protocol.ID `json:"robot"` // Robot is the browser's choice, on a server that lists robots.
 }
 
-// question is a request from a browser. With no verb, it says that a preview has arrived.
-type question struct {
+// request is a message from a browser. With no verb, it says that a preview has arrived.
+type request struct {
 	Number int             `json:"number"`
 	Verb   string          `json:"verb"`
 	Body   json.RawMessage `json:"body"`
@@ -45,7 +45,7 @@ type answer struct {
 
 // live relays between a browser's socket and the robot.
 func (s *Server) live(w http.ResponseWriter, r *http.Request) {
-	socket, err := websocket.Accept(w, r, nil) // refuses foreign origins, and answers its own errors
+	socket, err := websocket.Accept(w, r, nil) // Accept refuses foreign origins, and answers its own errors.
 	if err != nil {
 		return
 	}
@@ -57,28 +57,32 @@ func (s *Server) live(w http.ResponseWriter, r *http.Request) {
 	if wsjson.Read(ctx, socket, &h) != nil {
 		return
 	}
-	role, id := s.Gate(h.Secret), cmp.Or(s.ID, h.Robot)
+	role := s.Gate(h.Secret)
 	if role == protocol.Nobody {
 		_ = socket.Close(statusUnpaired, "")
 		return
 	}
-	if !s.takeSeat() {
+	if !s.acquireSlot() {
 		_ = socket.Close(websocket.StatusTryAgainLater, "Too many pages are open.")
 		return
 	}
-	defer s.leaveSeat()
+	defer s.releaseSlot()
+	id := cmp.Or(s.ID, h.Robot)
 	if id.Check() != nil {
 		id = ""
 	}
-	v := newViewer(socket, news{ID: id, Role: role}, s.ID == "")
+	v := newViewer(socket, status{ID: id, Role: role}, s.ID == "")
 	v.admitted = func() bool { return s.Gate(h.Secret) == role }
-	if v.robot, err = client.Dial(s.Broker, id, v.handlers()); err != nil {
+	v.robot, err = client.Dial(s.Broker, id, v.handlers())
+	if err != nil {
 		return
 	}
 	defer v.robot.Close()
 
-	// A socket whose context ends is cut without a word, so the server's stopping is kept apart from that.
-	defer context.AfterFunc(r.Context(), func() { _ = socket.Close(websocket.StatusGoingAway, "") })()
+	// A socket whose context ends is cut with no close frame. So the socket gets a context of its own,
+	// and is closed properly when the server stops.
+	stopWatching := context.AfterFunc(r.Context(), func() { _ = socket.Close(websocket.StatusGoingAway, "") })
+	defer stopWatching()
 	ctx, cancel = context.WithCancel(context.WithoutCancel(r.Context()))
 	defer cancel()
 	go func() {
@@ -91,49 +95,49 @@ func (s *Server) live(w http.ResponseWriter, r *http.Request) {
 	v.read(ctx, role)
 }
 
-// read passes the browser's questions on, in their order, until it goes.
+// read passes the browser's requests on, in their order, until the browser disconnects.
 func (v *viewer) read(ctx context.Context, role protocol.Role) {
-	open := make(chan struct{}, mostOpen)
+	pending := make(chan struct{}, mostPending)
 	for {
-		var q question
-		if wsjson.Read(ctx, v.socket, &q) != nil {
+		var req request
+		if wsjson.Read(ctx, v.socket, &req) != nil {
 			return
 		}
-		if q.Verb == "" {
+		if req.Verb == "" {
 			v.update(func() { v.inFlight = max(v.inFlight-1, 0) })
 			continue
 		}
-		if q.Verb == protocol.VerbInspect {
+		if req.Verb == protocol.VerbInspect {
 			v.update(func() { v.inspected = time.Now() })
 		}
-		open <- struct{}{}
-		sent, err := v.send(ctx, role, q)
+		pending <- struct{}{}
+		sent, err := v.send(ctx, role, req)
 		go func() {
-			defer func() { <-open }()
+			defer func() { <-pending }()
 			var response protocol.Response
 			if err == nil {
 				response, err = sent.Wait(ctx)
 			}
 			select {
-			case v.answers <- answer{q.Number, outcome(response, err)}:
+			case v.answers <- answer{req.Number, outcome(response, err)}:
 			case <-ctx.Done():
 			}
 		}()
 	}
 }
 
-// send sends a question to the robot, if the browser may ask it.
-func (v *viewer) send(ctx context.Context, role protocol.Role, q question) (*client.Sent, error) {
+// send sends a request to the robot, if the browser may ask it.
+func (v *viewer) send(ctx context.Context, role protocol.Role, req request) (*client.Sent, error) {
 	if !v.admitted() {
 		role = protocol.Nobody
 	}
-	if err := checkRole(role, q.Verb); err != nil {
+	if err := checkRole(role, req.Verb); err != nil {
 		return nil, err
 	}
-	if protocol.Verbs[q.Verb].Has(protocol.TakesFile) || q.Verb == protocol.VerbDownload {
-		return nil, fmt.Errorf("a brain file does not travel on this socket: post to live/%s", q.Verb)
+	if protocol.Verbs[req.Verb].Has(protocol.TakesFile) || req.Verb == protocol.VerbDownload {
+		return nil, fmt.Errorf("a brain file does not travel on this socket: post to live/%s", req.Verb)
 	}
-	m, err := protocol.Parse(q.Verb, q.Body)
+	m, err := protocol.Parse(req.Verb, req.Body)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +146,8 @@ func (v *viewer) send(ctx context.Context, role protocol.Role, q question) (*cli
 
 // checkRole refuses a verb that a role may not use.
 func checkRole(role protocol.Role, verb string) error {
-	if least := max(protocol.Verbs[verb].Role, protocol.Viewer); role < least {
+	least := max(protocol.Verbs[verb].Role, protocol.Viewer)
+	if role < least {
 		return fmt.Errorf("only the %s may do that", least)
 	}
 	return nil

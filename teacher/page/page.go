@@ -25,19 +25,19 @@ const mostViewers = 32
 // Server is the page of one robot, or of all on a broker.
 type Server struct {
 	Broker session.Address
-	ID     protocol.ID // empty lists the broker's robots
+	ID     protocol.ID // If ID is empty, the page lists the broker's robots.
 	Gate   protocol.Gate
-	// Hosts are the names that it answers to, besides localhost and addresses.
+	// Hosts are the names that the server answers to, besides localhost and addresses.
 	// Any other could be a web site's, pointed at this machine.
 	Hosts []string
 
-	seats chan struct{}
+	slots chan struct{} // slots is a semaphore that limits the server's clients of the broker.
 }
 
 // Handler returns the server's handler. The files hold nothing private; all else needs a secret.
 func (s *Server) Handler() http.Handler {
-	s.seats = make(chan struct{}, mostViewers)
-	files, _ := fs.Sub(static, "static") // fails only on a malformed name
+	s.slots = make(chan struct{}, mostViewers)
+	files, _ := fs.Sub(static, "static") // Sub fails only on a malformed name.
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(files))
 	routes.HandleFunc("GET /live", s.live)
@@ -48,10 +48,10 @@ func (s *Server) Handler() http.Handler {
 	routes.HandleFunc("POST /live/merge", s.transfer(protocol.VerbMerge, upload(protocol.VerbMerge)))
 	sameOrigin := http.NewCrossOriginProtection().Handler(routes)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		host := strings.TrimSuffix((&url.URL{Host: r.Host}).Hostname(), ".")
-		is := func(name string) bool { return strings.EqualFold(name, host) }
-		if net.ParseIP(host) == nil && !is("localhost") && !slices.ContainsFunc(s.Hosts, is) {
-			http.Error(w, "This page does not answer to that name. Use the robot's address, or add the name to teacher.hosts in its settings.", http.StatusForbidden)
+		if !s.allowsHost(r.Host) {
+			const refusal = "This page does not answer to that name. " +
+				"Use the robot's address, or add the name to teacher.hosts in its settings."
+			http.Error(w, refusal, http.StatusForbidden)
 			return
 		}
 		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'")
@@ -62,22 +62,31 @@ func (s *Server) Handler() http.Handler {
 	})
 }
 
-// takeSeat reports whether there is room for one more client of the broker. If so, the caller must leave the seat.
-func (s *Server) takeSeat() bool {
+// allowsHost reports whether a request's Host header is an address, localhost, or one of the server's names.
+func (s *Server) allowsHost(hostAndPort string) bool {
+	address := url.URL{Host: hostAndPort}
+	host := strings.TrimSuffix(address.Hostname(), ".")
+	isHost := func(name string) bool { return strings.EqualFold(name, host) }
+	return net.ParseIP(host) != nil || isHost("localhost") || slices.ContainsFunc(s.Hosts, isHost)
+}
+
+// acquireSlot reports whether there is room for one more client of the broker. If so, the caller must call releaseSlot.
+func (s *Server) acquireSlot() bool {
 	select {
-	case s.seats <- struct{}{}:
+	case s.slots <- struct{}{}:
 		return true
 	default:
 		return false
 	}
 }
 
-func (s *Server) leaveSeat() { <-s.seats }
+func (s *Server) releaseSlot() { <-s.slots }
 
 // AwaitGoodbyes waits a moment for the open pages to be told that the server is stopping, as they are when their context ends.
 func (s *Server) AwaitGoodbyes() {
-	const most = 300 * time.Millisecond
-	for began := time.Now(); len(s.seats) > 0 && time.Since(began) < most; {
-		time.Sleep(most / 100)
+	const timeout = 300 * time.Millisecond
+	began := time.Now()
+	for len(s.slots) > 0 && time.Since(began) < timeout {
+		time.Sleep(timeout / 100)
 	}
 }

@@ -18,22 +18,30 @@ const pairingLasts = 400 * 24 * 60 * 60
 // cookieFor returns the pairing cookie. It has no path of its own, so it takes the folder of the request's.
 func cookieFor(r *http.Request, secret string, seconds int) *http.Cookie {
 	port := (&url.URL{Host: r.Host}).Port()
-	return &http.Cookie{Name: "wwn." + port, Value: url.QueryEscape(secret), MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteStrictMode}
+	return &http.Cookie{
+		Name:     "wwn." + port,
+		Value:    url.QueryEscape(secret),
+		MaxAge:   seconds,
+		HttpOnly: true,
+		SameSite: http.SameSiteStrictMode,
+	}
 }
 
 // pair answers with the secret by which a browser is to act, and has it keep that: the one that it offers,
 // unless it keeps one that allows more. A wrong offer is refused, so that its owner hears of it.
 func (s *Server) pair(w http.ResponseWriter, r *http.Request) {
 	var offer hello
-	if json.UnmarshalRead(http.MaxBytesReader(w, r.Body, protocol.LargestMessage), &offer) != nil {
+	body := http.MaxBytesReader(w, r.Body, protocol.LargestMessage)
+	if err := json.UnmarshalRead(body, &offer); err != nil {
 		http.Error(w, `the body must be {"secret": "..."}`, http.StatusBadRequest)
 		return
 	}
 	var secret string
 	if cookie, err := r.Cookie(cookieFor(r, "", 0).Name); err == nil {
-		secret, _ = url.QueryUnescape(cookie.Value) // A malformed one is no secret.
+		secret, _ = url.QueryUnescape(cookie.Value) // A malformed cookie is no secret.
 	}
-	if role := s.Gate(offer.Secret); offer.Secret != "" && (role == protocol.Nobody || role > s.Gate(secret)) {
+	offeredRole := s.Gate(offer.Secret)
+	if offer.Secret != "" && (offeredRole == protocol.Nobody || offeredRole > s.Gate(secret)) {
 		secret = offer.Secret
 	}
 	if s.Gate(secret) == protocol.Nobody {
@@ -45,7 +53,7 @@ func (s *Server) pair(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/plain")
 	w.Header().Set("Cache-Control", "no-store")
-	_, _ = io.WriteString(w, secret) // It fails only if the browser has gone.
+	_, _ = io.WriteString(w, secret) // Writing fails only if the browser has gone.
 }
 
 // unpair has a browser forget its secret.

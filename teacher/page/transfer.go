@@ -13,22 +13,22 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// mover moves a brain file between a browser and a robot. It returns no answer if it has written the file as the response.
-type mover func(w http.ResponseWriter, r *http.Request, robot *client.Client) *protocol.Response
+// transferFunc moves a brain file between a browser and a robot. It returns nil if it has written the file as the HTTP response.
+type transferFunc func(w http.ResponseWriter, r *http.Request, robot *client.Client) *protocol.Response
 
 // transfer returns the handler for a verb that moves a brain file. The file is passed on part by part, and never held whole.
-func (s *Server) transfer(verb string, move mover) http.HandlerFunc {
+func (s *Server) transfer(verb string, move transferFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		secret := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
 		if err := checkRole(s.Gate(secret), verb); err != nil {
 			reply(w, http.StatusForbidden, outcome(protocol.Response{}, err))
 			return
 		}
-		if !s.takeSeat() {
+		if !s.acquireSlot() {
 			reply(w, http.StatusServiceUnavailable, outcome(protocol.Response{}, errors.New("too many pages are open")))
 			return
 		}
-		defer s.leaveSeat()
+		defer s.releaseSlot()
 		id := cmp.Or(s.ID, protocol.ID(r.URL.Query().Get("robot")))
 		if err := id.Check(); err != nil {
 			reply(w, http.StatusNotFound, outcome(protocol.Response{}, err))
@@ -40,18 +40,22 @@ func (s *Server) transfer(verb string, move mover) http.HandlerFunc {
 			return
 		}
 		defer robot.Close()
-		if response := move(w, r, robot); response != nil && response.Err() != nil {
-			reply(w, http.StatusConflict, *response)
-		} else if response != nil {
-			reply(w, http.StatusOK, *response)
+		response := move(w, r, robot)
+		if response == nil {
+			return
 		}
+		if response.Err() != nil {
+			reply(w, http.StatusConflict, *response)
+			return
+		}
+		reply(w, http.StatusOK, *response)
 	}
 }
 
 func reply(w http.ResponseWriter, status int, response protocol.Response) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(response) // It fails only if the browser has gone.
+	_ = json.NewEncoder(w).Encode(response) // Writing fails only if the browser has gone.
 }
 
 // download writes the robot's brain file. If that breaks off, the browser sees that it is shorter than was said.
@@ -70,12 +74,13 @@ func download(w http.ResponseWriter, r *http.Request, robot *client.Client) *pro
 	return new(outcome(protocol.Response{}, err))
 }
 
-// upload returns a mover that sends the request's body to the robot, for VerbReplace or VerbMerge.
-func upload(verb string) mover {
+// upload returns a transferFunc that sends the request's body to the robot, for VerbReplace or VerbMerge.
+func upload(verb string) transferFunc {
 	return func(_ http.ResponseWriter, r *http.Request, robot *client.Client) *protocol.Response {
 		if r.ContentLength < 0 {
 			return new(outcome(protocol.Response{}, errors.New("the file's size must be given as Content-Length")))
 		}
-		return new(outcome(robot.Upload(r.Context(), verb, r.Body, r.ContentLength)))
+		response, err := robot.Upload(r.Context(), verb, r.Body, r.ContentLength)
+		return new(outcome(response, err))
 	}
 }

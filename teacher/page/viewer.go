@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// mostInFlight is the previews that may be on their way to a browser: enough
-	// for a round trip of half a second, too few for a slow network to hoard stale ones.
+	// mostInFlight is how many previews may be on their way to a browser: enough
+	// for a round trip of half a second, too few for a slow network to queue stale ones.
 	mostInFlight = 8
 	stalledAfter = 20 * time.Second
 	mostRobots   = 256
@@ -23,21 +23,26 @@ const (
 	// After silentAfter the browser is told, long before the broker would notice.
 	probeAfter  = 500 * time.Millisecond
 	silentAfter = 2500 * time.Millisecond
-	// heartbeat is how often a browser is sent news at the least, by which it notices a silent network.
+	// heartbeat is how often a browser is sent the status at the least, by which it notices a silent network.
 	heartbeat = 500 * time.Millisecond
 )
 
-// news is all that a browser is told of the robot, apart from previews, attention and answers.
-type news struct {
-	ID        protocol.ID          `json:"id"`
-	Role      protocol.Role        `json:"role"`
-	Robots    map[protocol.ID]bool `json:"robots"`    // whether each is available; null if the server has but one
-	Connected *bool                `json:"connected"` // null until the first attempt has ended
-	Refused   bool                 `json:"refused"`   // the broker does not take the user name or password
-	Available bool                 `json:"available"`
-	Silent    bool                 `json:"silent"` // the broker takes the robot for available, but it does not answer
-	State     *protocol.State      `json:"state"`
-	Sight     *protocol.Sight      `json:"sight"` // only where there are no previews to carry it
+// status is all that a browser is told of the robot, apart from previews, attention and answers.
+type status struct {
+	ID   protocol.ID   `json:"id"`
+	Role protocol.Role `json:"role"`
+	// Robots says whether each robot is available. It is null if the server has only one.
+	Robots map[protocol.ID]bool `json:"robots"`
+	// Connected is null until the first attempt to connect to the broker has ended.
+	Connected *bool `json:"connected"`
+	// Refused means that the broker does not take the user name or password.
+	Refused   bool `json:"refused"`
+	Available bool `json:"available"`
+	// Silent means that the broker takes the robot for available, but the robot does not answer.
+	Silent bool            `json:"silent"`
+	State  *protocol.State `json:"state"`
+	// Sight is set only where there are no previews to carry it.
+	Sight *protocol.Sight `json:"sight"`
 }
 
 // viewer relays between one browser and its own MQTT client. It keeps only the
@@ -45,95 +50,140 @@ type news struct {
 type viewer struct {
 	socket   *websocket.Conn
 	robot    *client.Client
-	admitted func() bool // reports whether the browser's secret still stands for its role
-	due      chan struct{}
+	admitted func() bool   // admitted reports whether the browser's secret still stands for its role.
+	wake     chan struct{} // wake signals that there may be something to write.
 	answers  chan answer
 
-	mu        sync.Mutex
-	heard     time.Time // when the robot last showed that it is alive
-	news      news
-	fresh     bool
-	preview   []byte
-	inFlight  int
-	attention *protocol.Attention
-	inspected time.Time // when this browser last asked for attention
+	mu            sync.Mutex
+	lastHeard     time.Time // lastHeard is when the robot last showed that it is alive.
+	status        status
+	statusChanged bool
+	preview       []byte
+	inFlight      int
+	attention     *protocol.Attention
+	inspected     time.Time // inspected is when this browser last asked for attention.
 }
 
-func newViewer(socket *websocket.Conn, first news, listing bool) *viewer {
+func newViewer(socket *websocket.Conn, first status, listing bool) *viewer {
 	if listing {
 		first.Robots = map[protocol.ID]bool{}
 	}
-	return &viewer{socket: socket, due: make(chan struct{}, 1), answers: make(chan answer), news: first, heard: time.Now()}
+	return &viewer{
+		socket:    socket,
+		wake:      make(chan struct{}, 1),
+		answers:   make(chan answer),
+		status:    first,
+		lastHeard: time.Now(),
+	}
 }
 
+// update makes a change under the lock, and wakes the goroutine that writes to the browser.
 func (v *viewer) update(change func()) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	change()
 	select {
-	case v.due <- struct{}{}:
+	case v.wake <- struct{}{}:
 	default:
 	}
 }
 
+// updateStatus changes the status, and has it sent to the browser.
+func (v *viewer) updateStatus(change func(*status)) {
+	v.update(func() {
+		change(&v.status)
+		v.statusChanged = true
+	})
+}
+
 func (v *viewer) handlers() client.Handlers {
-	tell := func(change func(*news)) { v.update(func() { change(&v.news); v.fresh = true }) }
 	h := client.Handlers{
-		Connected: func(trouble error) {
-			tell(func(n *news) {
-				n.Connected, n.Refused = new(trouble == nil), client.IsRefusal(trouble)
-				n.Available = n.Available && trouble == nil
-			})
-		},
-		Available: func(up bool) { tell(func(n *news) { n.Available, v.heard = up, time.Now() }) },
-		State:     func(s protocol.State) { tell(func(n *news) { n.State, n.Sight = &s, nil }) },
-		Preview:   func(jpeg []byte) { v.update(func() { v.preview = jpeg }) },
-		Attention: func(a protocol.Attention) {
-			v.update(func() {
-				if time.Since(v.inspected) < protocol.WatchLease {
-					v.attention = &a
-				}
-			})
-		},
-		Sight: func(s protocol.Sight) {
-			v.update(func() {
-				v.heard = time.Now()
-				if v.news.State != nil && !v.news.State.Pictures {
-					v.news.Sight, v.fresh = &s, true
-				}
-			})
-		},
+		Connected: v.onConnected,
+		Available: v.onAvailable,
+		State:     v.onState,
+		Preview:   v.onPreview,
+		Attention: v.onAttention,
+		Sight:     v.onSight,
 	}
-	if v.news.Robots != nil && v.news.ID == "" {
-		h.Robot = func(id protocol.ID, up bool) {
-			tell(func(n *news) {
-				if _, known := n.Robots[id]; known || len(n.Robots) < mostRobots {
-					n.Robots = maps.Clone(n.Robots) // the last may be being written out
-					n.Robots[id] = up
-				}
-			})
-		}
+	if v.status.Robots != nil && v.status.ID == "" {
+		h.Robot = v.onRobot
 	}
 	return h
 }
 
+func (v *viewer) onConnected(err error) {
+	v.updateStatus(func(s *status) {
+		s.Connected = new(err == nil)
+		s.Refused = client.IsRefusal(err)
+		s.Available = s.Available && err == nil
+	})
+}
+
+func (v *viewer) onAvailable(online bool) {
+	v.updateStatus(func(s *status) {
+		s.Available = online
+		v.lastHeard = time.Now()
+	})
+}
+
+func (v *viewer) onState(state protocol.State) {
+	v.updateStatus(func(s *status) {
+		s.State = &state
+		s.Sight = nil
+	})
+}
+
+func (v *viewer) onPreview(jpeg []byte) {
+	v.update(func() { v.preview = jpeg })
+}
+
+func (v *viewer) onAttention(attention protocol.Attention) {
+	v.update(func() {
+		if time.Since(v.inspected) < protocol.WatchLease {
+			v.attention = &attention
+		}
+	})
+}
+
+func (v *viewer) onSight(sight protocol.Sight) {
+	v.update(func() {
+		v.lastHeard = time.Now()
+		if v.status.State != nil && !v.status.State.Pictures {
+			v.status.Sight = &sight
+			v.statusChanged = true
+		}
+	})
+}
+
+func (v *viewer) onRobot(id protocol.ID, online bool) {
+	v.updateStatus(func(s *status) {
+		_, isKnown := s.Robots[id]
+		if isKnown || len(s.Robots) < mostRobots {
+			s.Robots = maps.Clone(s.Robots) // Another goroutine may be writing the old map to the browser.
+			s.Robots[id] = online
+		}
+	})
+}
+
 // probe asks a robot that has gone quiet for its health, until the context ends.
 func (v *viewer) probe(ctx context.Context) {
-	for ticks := time.Tick(probeAfter); ; {
+	ticks := time.Tick(probeAfter)
+	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks:
 		}
 		v.mu.Lock()
-		isQuiet := v.news.Available && time.Since(v.heard) >= probeAfter
+		isQuiet := v.status.Available && time.Since(v.lastHeard) >= probeAfter
 		v.mu.Unlock()
 		if !isQuiet {
 			continue
 		}
 		asking, cancel := context.WithTimeout(ctx, silentAfter)
-		if response, _ := v.robot.Ask(asking, protocol.Message{Verb: protocol.VerbHealth}); response.Status != "" {
-			v.update(func() { v.heard = time.Now() })
+		response, _ := v.robot.Ask(asking, protocol.Message{Verb: protocol.VerbHealth})
+		if response.Status != "" { // Even a refusal shows that the robot is alive.
+			v.update(func() { v.lastHeard = time.Now() })
 		}
 		cancel()
 	}
@@ -148,10 +198,10 @@ func (v *viewer) write(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-beats:
-			v.update(func() { v.fresh = true })
+			v.update(func() { v.statusChanged = true })
 		case next := <-v.answers:
 			a = &next
-		case <-v.due:
+		case <-v.wake:
 		}
 		if !v.admitted() {
 			_ = v.socket.Close(statusUnpaired, "")
@@ -167,17 +217,21 @@ func (v *viewer) write(ctx context.Context) {
 func (v *viewer) flush(ctx context.Context, a *answer) (err error) {
 	var preview []byte
 	v.mu.Lock()
-	latest, fresh, attention := v.news, v.fresh, v.attention
-	v.fresh, v.attention = false, nil
+	latest := v.status
+	statusChanged := v.statusChanged
+	v.statusChanged = false
+	attention := v.attention
+	v.attention = nil
 	if v.preview != nil && v.inFlight < mostInFlight {
-		preview, v.preview = v.preview, nil
+		preview = v.preview
+		v.preview = nil
 		v.inFlight++
 	}
-	latest.Silent = latest.Available && time.Since(v.heard) > silentAfter
+	latest.Silent = latest.Available && time.Since(v.lastHeard) > silentAfter
 	v.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, stalledAfter)
 	defer cancel()
-	if fresh {
+	if statusChanged {
 		err = wsjson.Write(ctx, v.socket, latest)
 	}
 	if a != nil && err == nil {
