@@ -9,6 +9,7 @@ import (
 
 	mqtt "github.com/mochi-mqtt/server/v2"
 	"github.com/mochi-mqtt/server/v2/listeners"
+	"github.com/mochi-mqtt/server/v2/packets"
 
 	"wwn/internal/secret"
 	"wwn/teacher/link"
@@ -58,7 +59,8 @@ func ServeRobot(l net.Listener, gate protocol.Gate, terms link.Terms) (*Broker, 
 	if err := b.server.AddHook(new(packetIDs), nil); err != nil {
 		return nil, nil, err
 	}
-	if err := b.server.AddListener(listeners.NewNet("tcp", newListener(l))); err != nil {
+	tcp := serverListener{Net: listeners.NewNet("tcp", newListener(l)), server: b.server}
+	if err := b.server.AddListener(tcp); err != nil {
 		return nil, nil, err
 	}
 	return b, robot, b.server.Serve()
@@ -71,6 +73,24 @@ func newServer() *mqtt.Server {
 	limits.MaximumMessageExpiryInterval = 0 // Retained state lasts as long as the robot does.
 	limits.MaximumSessionExpiryInterval = 0 // Nothing is kept for a client that has gone.
 	return mqtt.New(&mqtt.Options{Capabilities: limits, Logger: slog.New(slog.DiscardHandler)})
+}
+
+// serverListener works round a deadlock in mochi-mqtt 2.7.9. When mochi closes a listener, Clients.GetByListener
+// takes a read lock twice, and waits for ever if a client leaves between the two.
+type serverListener struct {
+	*listeners.Net
+	server *mqtt.Server
+}
+
+// Close closes the listener, and disconnects the clients itself in place of the function that mochi gives.
+func (l serverListener) Close(listeners.CloseFn) {
+	l.Net.Close(func(string) {
+		for _, client := range l.server.Clients.GetAll() {
+			if !client.Closed() {
+				_ = l.server.DisconnectClient(client, packets.ErrServerShuttingDown) // The error only repeats the reason.
+			}
+		}
+	})
 }
 
 // Close stops the broker and closes its listener.
