@@ -9,6 +9,7 @@ import (
 
 	mqtt "github.com/mochi-mqtt/server/v2"
 	"github.com/mochi-mqtt/server/v2/listeners"
+	"github.com/mochi-mqtt/server/v2/packets"
 
 	"wwn/internal/secret"
 	"wwn/teacher/link"
@@ -40,11 +41,13 @@ func ServeRobot(l net.Listener, gate protocol.Gate, terms link.Terms) (*Broker, 
 	if err != nil {
 		return nil, nil, err
 	}
-	g := &guard{id: terms.ID, gate: gate, robot: secret.New(rand.Text()), page: secret.New(rand.Text())}
-	b := &Broker{server: newServer(), guard: g, Page: session.Local(host, port, g.page)}
+	g := &guard{id: terms.ID, gate: gate, robotPassword: secret.New(rand.Text()), pagePassword: secret.New(rand.Text())}
+	b := &Broker{server: newServer(), guard: g, Page: session.Local(host, port, g.pagePassword)}
 
-	terms.Broker, terms.Stream = session.Local(host, port, g.robot), b.stream
-	terms.Pictures, terms.OwnerCommands = true, true
+	terms.Broker = session.Local(host, port, g.robotPassword)
+	terms.Stream = b.stream
+	terms.Pictures = true
+	terms.OwnerCommands = true
 	robot, err := link.New(terms)
 	if err != nil {
 		return nil, nil, err
@@ -53,7 +56,11 @@ func ServeRobot(l net.Listener, gate protocol.Gate, terms link.Terms) (*Broker, 
 	if err := b.server.AddHook(g, nil); err != nil {
 		return nil, nil, err
 	}
-	if err := b.server.AddListener(listeners.NewNet("tcp", newListener(l))); err != nil {
+	if err := b.server.AddHook(new(packetIDs), nil); err != nil {
+		return nil, nil, err
+	}
+	tcp := serverListener{Net: listeners.NewNet("tcp", newListener(l)), server: b.server}
+	if err := b.server.AddListener(tcp); err != nil {
 		return nil, nil, err
 	}
 	return b, robot, b.server.Serve()
@@ -61,10 +68,29 @@ func ServeRobot(l net.Listener, gate protocol.Gate, terms link.Terms) (*Broker, 
 
 func newServer() *mqtt.Server {
 	limits := mqtt.NewDefaultServerCapabilities()
-	limits.MaximumPacketSize, limits.MaximumClientWritesPending = protocol.LargestPacket, mostPending
-	limits.MaximumMessageExpiryInterval = 0 // retained state lasts as long as the robot does
-	limits.MaximumSessionExpiryInterval = 0 // and nothing is kept for a client that has gone
+	limits.MaximumPacketSize = protocol.LargestPacket
+	limits.MaximumClientWritesPending = mostPending
+	limits.MaximumMessageExpiryInterval = 0 // Retained state lasts as long as the robot does.
+	limits.MaximumSessionExpiryInterval = 0 // Nothing is kept for a client that has gone.
 	return mqtt.New(&mqtt.Options{Capabilities: limits, Logger: slog.New(slog.DiscardHandler)})
+}
+
+// serverListener works round a deadlock in mochi-mqtt 2.7.9. When mochi closes a listener, Clients.GetByListener
+// takes a read lock twice, and waits for ever if a client leaves between the two.
+type serverListener struct {
+	*listeners.Net
+	server *mqtt.Server
+}
+
+// Close closes the listener, and disconnects the clients itself in place of the function that mochi gives.
+func (l serverListener) Close(listeners.CloseFn) {
+	l.Net.Close(func(string) {
+		for _, client := range l.server.Clients.GetAll() {
+			if !client.Closed() {
+				_ = l.server.DisconnectClient(client, packets.ErrServerShuttingDown) // The error only repeats the reason.
+			}
+		}
+	})
 }
 
 // Close stops the broker and closes its listener.
