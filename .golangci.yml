@@ -56,7 +56,7 @@ linters:
         broker:
           files: ["**/teacher/broker/**", "!$test"]
           list-mode: lax
-          allow: [wwn/internal/secret, wwn/teacher/hass, wwn/teacher/link, wwn/teacher/protocol, wwn/teacher/session]
+          allow: [wwn/internal/secret, wwn/teacher/broker, wwn/teacher/hass, wwn/teacher/link, wwn/teacher/protocol, wwn/teacher/session]
           deny: [{ pkg: wwn/, desc: the built-in broker knows only the robot's end of the protocol }]
         page:
           files: ["**/teacher/page/**", "!$test"]

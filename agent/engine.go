@@ -88,7 +88,7 @@ func New(o Options) (*Engine, error) {
 	if reflect.ValueOf(o.Brain).IsZero() {
 		o.Brain = brain.Defaults()
 	}
-	if err := o.Brain.Parameters.Check(); err != nil {
+	if err := o.Brain.Check(); err != nil {
 		return nil, err
 	}
 	e := &Engine{options: o, boot: rand.Text()[:10]}

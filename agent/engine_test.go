@@ -42,15 +42,11 @@ func (s *stepper) finishAll() {
 }
 
 // begin starts a request, and returns where its response will be.
-func (w *world) begin(verb, body string, file []byte) *protocol.Response {
+func (w *world) begin(verb, body string) *protocol.Response {
 	m, err := protocol.Parse(verb, []byte(body))
 	require.NoError(w, err)
 	response := &protocol.Response{}
-	call := protocol.Call{Message: m, Respond: func(r protocol.Response) { *response = r }}
-	if file != nil {
-		call.Upload = io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file)))
-	}
-	w.Begin(call)
+	w.Begin(protocol.Call{Message: m, Respond: func(r protocol.Response) { *response = r }})
 	return response
 }
 
@@ -66,7 +62,7 @@ func TestAnEngineAloneStartsNoGoroutine(t *testing.T) {
 	w.teachNow("fish")
 	require.LessOrEqual(t, runtime.NumGoroutine(), before)
 	for _, verb := range []string{"thumbnails", "weights", "new", "restore"} {
-		require.NoError(t, w.begin(verb, "", nil).Err(), verb)
+		require.NoError(t, w.begin(verb, "").Err(), verb)
 		w.Autosave()
 		require.LessOrEqual(t, runtime.NumGoroutine(), before, verb)
 	}
@@ -142,15 +138,15 @@ func TestACalibrationThatIsNotSavedOrFinishedIsAnsweredAndLeavesTheHeadHeld(t *t
 	var o Options
 	o.Calibrations.File = filepath.Join(os.DevNull, "calibration")
 	w := worldWith(t, o, sim.NewRoom(1))
-	require.NoError(t, w.begin("head", `{"do":"stop"}`, nil).Err())
-	response := w.begin("calibrate", "", nil)
+	require.NoError(t, w.begin("head", `{"do":"stop"}`).Err())
+	response := w.begin("calibrate", "")
 	for response.Status == "" {
 		w.run(1)
 	}
 	require.ErrorContains(t, response.Err(), "could not be saved")
 	require.Equal(t, "held", w.State().Head)
 
-	response = w.begin("calibrate", "", nil)
+	response = w.begin("calibrate", "")
 	require.NoError(t, w.Close())
 	require.ErrorContains(t, response.Err(), "stopping")
 }
@@ -228,7 +224,7 @@ func TestNoFrameOrCallWaitsForTheDisk(t *testing.T) {
 	w.teachNow("fish")
 	w.must(`{"say":"look-for","label":"fish"}`)
 	w.Autosave()
-	calibrated := w.begin("calibrate", "", nil)
+	calibrated := w.begin("calibrate", "")
 	for !w.calibration.isSolving {
 		w.run(1)
 	}
@@ -265,7 +261,7 @@ func TestALargeBrainLeavesMemoryForASwapAndComesBackIfThatFails(t *testing.T) {
 	var slow stepper
 	w := worldWith(t, Options{File: filepath.Join(t.TempDir(), "brain"), Background: slow.start}, sim.NewRoom(1))
 	w.teachNow("owl")
-	emptied := w.begin("new", "", nil)
+	emptied := w.begin("new", "")
 	slow.finishAll()
 	require.NoError(t, emptied.Err())
 	w.teachNow("fish")
@@ -273,7 +269,7 @@ func TestALargeBrainLeavesMemoryForASwapAndComesBackIfThatFails(t *testing.T) {
 	files, _ := filepath.Glob(w.options.File + ".set-aside/*")
 	require.NoError(t, os.Truncate(files[0], 999))
 
-	restored := w.begin("restore", "", nil)
+	restored := w.begin("restore", "")
 	var download protocol.Response
 	deliver := func(ctx context.Context, _ protocol.File) error { return context.Cause(ctx) }
 	w.Begin(protocol.Call{Verb: protocol.VerbDownload, Deliver: deliver, Respond: func(r protocol.Response) { download = r }})
@@ -282,7 +278,7 @@ func TestALargeBrainLeavesMemoryForASwapAndComesBackIfThatFails(t *testing.T) {
 	require.Equal(t, []string{"fish"}, w.State().Labels)
 	require.Len(t, slow.jobs, 1, "the next brain waits until the download has let go of this one")
 	require.ErrorContains(t, w.Teach("wall", scene.Whole), "being changed")
-	require.NoError(t, w.begin("head", `{"do":"free"}`, nil).Err())
+	require.NoError(t, w.begin("head", `{"do":"free"}`).Err())
 	w.run(3)
 	w.Autosave()
 

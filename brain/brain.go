@@ -70,7 +70,7 @@ type Brain struct {
 
 // New returns a newborn brain.
 func New(s Settings) (*Brain, error) {
-	if err := s.Parameters.Check(); err != nil {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
 	switch s.Kind {
@@ -88,7 +88,7 @@ func New(s Settings) (*Brain, error) {
 
 func newBrain(kind Kind, p Parameters, y area) *Brain {
 	return &Brain{
-		kind: kind, parameters: p, labels: []string{""}, retina: retinaOf(kind),
+		kind: kind, parameters: p, labels: []string{""}, retina: retinaVersions[kind],
 		y: y, live: nothingSeenYet(),
 	}
 }

@@ -62,12 +62,12 @@ func Open(encoded *io.SectionReader) (s Saved, err error) {
 	if s.head.RetinaVersion < unknownRetina {
 		return s, errors.New("its retina has no such version")
 	}
-	if s.head.RetinaVersion > retinaOf(s.head.Kind) {
-		return s, ErrNewerRetina
-	}
 	s.y = fields[string(s.head.Kind)]
 	if s.y == nil || s.head.Kind != Shared && s.head.Kind != Fixed {
 		return s, errNoWeights(s.head.Kind)
+	}
+	if s.head.RetinaVersion > retinaVersions[s.head.Kind] {
+		return s, ErrNewerRetina
 	}
 	return s, s.head.checkLabels()
 }

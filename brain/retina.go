@@ -17,19 +17,14 @@ const (
 // ErrNewerRetina means that a saved brain is from a later release.
 var ErrNewerRetina = errors.New("its retina is newer than this one's")
 
-// retinaOf returns the version of the retina that a kind of brain has in this release.
-func retinaOf(kind Kind) int {
-	if kind == Fixed {
-		return foveaVersion
-	}
-	return retina.Version
-}
+// retinaVersions has the version of the retina that each kind of brain has in this release.
+var retinaVersions = map[Kind]int{Shared: retina.Version, Fixed: foveaVersion}
 
 // IsOutdated reports whether the brain was saved with another retina. If so it has only its names, and must be taught again.
-func (b *Brain) IsOutdated() bool { return b.retina != retinaOf(b.kind) }
+func (b *Brain) IsOutdated() bool { return b.retina != retinaVersions[b.kind] }
 
 // MarkUpToDate says that an outdated brain has been taught again.
-func (b *Brain) MarkUpToDate() { b.retina = retinaOf(b.kind) }
+func (b *Brain) MarkUpToDate() { b.retina = retinaVersions[b.kind] }
 
 // IsOutdated reports whether the saved brain's weights belong to another retina, so that Read leaves them out.
-func (s Saved) IsOutdated() bool { return s.head.RetinaVersion != retinaOf(s.head.Kind) }
+func (s Saved) IsOutdated() bool { return s.head.RetinaVersion != retinaVersions[s.head.Kind] }

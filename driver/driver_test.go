@@ -107,7 +107,7 @@ func TestAFailingCameraIsReportedAndTriedAgain(t *testing.T) {
 	var isBlind atomic.Bool
 	require.NoError(t, wwn.On(driver.State, func(s any) { isBlind.Store(s.(protocol.State).Blind) }))
 	require.NoError(t, wwn.Start())
-	defer wwn.Halt()
+	t.Cleanup(func() { _ = wwn.Halt() })
 	require.ErrorContains(t, <-wwn.FirstFrame(), "unplugged")
 	require.ErrorContains(t, wwn.Teach(t.Context(), "square", square), "camera is not working")
 	await(t, "the news", isBlind.Load)

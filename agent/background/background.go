@@ -1,7 +1,7 @@
 // Package background does an engine's slow work on other goroutines, for the loop that steps it.
 package background
 
-// Runner's Go is an engine's Background. The engine's goroutine must call whatever it receives from Finished.
+// Runner gives an engine its Background, which is Go. The engine's goroutine must call whatever it receives from Finished.
 type Runner struct{ finished chan func() }
 
 // New returns a runner.

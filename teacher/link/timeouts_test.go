@@ -18,7 +18,7 @@ import (
 func TestAStalledUploadIsDeleted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		path := t.TempDir() + "/upload"
-		l := &Link{Terms: Terms{Receive: func([]byte, int64) (*os.File, error) { return os.Create(path) }}}
+		l := &Link{Receive: func([]byte, int64) (*os.File, error) { return os.Create(path) }}
 		for offset := range int64(2) {
 			_, err := l.storePart(protocol.Part{Transfer: "a", Offset: offset, Size: 3, Bytes: []byte("x")})
 			require.NoError(t, err)

@@ -94,7 +94,7 @@ func (m Message) Check() error {
 	return verb.Check(m)
 }
 
-func checkLesson(m Message) error { return m.Lesson.check() }
+func checkLesson(m Message) error { return m.check() }
 
 func checkRename(m Message) error {
 	return need(m.Label != "" && m.To != "", `it needs a "label" and what to rename that "to"`)

@@ -38,7 +38,7 @@ func NewVideoScreen(ctx context.Context, file sensors.Source) (*VideoScreen, err
 		return nil, err
 	}
 	screen.lens = scene.NewLens(screenAngle, screen.frame.Aspect())
-	return &VideoScreen{Room: Room{wall: screen}, screen: screen}, nil
+	return &VideoScreen{wall: screen, screen: screen}, nil
 }
 
 // straightAhead is the pan and tilt of the screen's middle.
