@@ -89,7 +89,8 @@ func measure() usage {
 // The robot runs in this process, since nothing else can give it frames without pause. All its parts but the camera and servos are real.
 func TestSoakEndurance(t *testing.T) {
 	frames := needs.Size[int64](6_000, 1_000_000)
-	if !needs.InCI() && !needs.Soaking() {
+	isRaced := os.Getenv("GORACE") != "" // The race detector makes each frame ten times slower.
+	if !needs.Soaking() && (!needs.InCI() || isRaced) {
 		frames /= 3
 	}
 	rig := &rickety{Rig: sim.NewRig(room, sim.Usual(192, 144), sim.Unpaced), t: t, every: needs.Size[int64](700, 5000), steered: make(chan struct{}, 1)}

@@ -40,6 +40,20 @@ func TestEachKindOfOutageHasItsOwnWords(t *testing.T) {
 	p.shows("#outcome", "The robot has restarted")
 	require.Error(t, r.stop(syscall.SIGKILL))
 	p.shows("#trouble", "may have crashed")
+
+	r = boot()
+	w := dial(t, r.as(protocol.Teacher), "robot")
+	w.awaitSave(w.teach("owl", "owl"))
+	p.tap(".edit")
+	p.tap("#forget")
+	p.middleOf("#yes")
+	require.NoError(t, r.cmd.Process.Signal(syscall.SIGSTOP))
+	p.tap("#yes")
+	eventually(t, "the request", func() bool { return p.sent("forget") == 1 })
+	require.Error(t, r.stop(syscall.SIGKILL))
+	boot()
+	p.shows("#seeing", "owl")
+	p.shows("#outcome", "may or may not have done this: forgetting “owl”")
 }
 
 func TestAHungRobotAndAWrongPasswordAreToldThroughABroker(t *testing.T) {

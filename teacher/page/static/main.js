@@ -4,7 +4,7 @@ import { AttentionPanel } from "./attention.js";
 import { BrainsPanel } from "./brains.js";
 import { Cards } from "./cards.js";
 import { button, make, onChoice, part, press } from "./dom.js";
-import { attempt, ignore, isShowingFailure, tell } from "./messages.js";
+import { attempt, ignore, mention } from "./messages.js";
 import { OwnerPanel } from "./owner.js";
 import { Pairing } from "./pairing.js";
 import { Robot } from "./robot.js";
@@ -175,8 +175,8 @@ function showState(newest) {
     renew();
   }
   unsaved.show(state);
-  if (hasRestarted && part("lost").hidden && !isShowingFailure()) {
-    tell("The robot has restarted.");
+  if (hasRestarted && part("lost").hidden) {
+    mention("The robot has restarted.");
   }
   cards.show(state, role !== "viewer");
   owner.show(state);

@@ -7,10 +7,13 @@ const NEWS_MS = 4000;
 const WRONG_MS = 10_000;
 
 let fading = 0;
+/** Whether the words that show leave the person something to check. */
+let isUnsettled = false;
 
 /** Shows words until others replace them. With none, it shows nothing. @param {string} words */
 export function show(words, wrong = false) {
   clearTimeout(fading);
+  isUnsettled = false;
   part("outcome").textContent = words;
   part("outcome").classList.toggle("wrong", wrong);
 }
@@ -40,12 +43,18 @@ export function tellFailure(error) {
       `The robot did not answer, so it may or may not have done ${error.what ? `this: ${error.what}` : "that"}.`,
       true,
     );
+    isUnsettled = true;
   } else {
     tell(`That did not work: ${reason(error)}.`, true);
   }
 }
 
-export const isShowingFailure = () => part("outcome").classList.contains("wrong");
+/** Shows words that nobody has asked for, unless they would hide something that is to be checked. @param {string} words */
+export function mention(words) {
+  if (!isUnsettled) {
+    tell(words);
+  }
+}
 
 /**
  * Waits for the robot's answer, and shows the reason if there is a failure.
@@ -56,7 +65,7 @@ export const isShowingFailure = () => part("outcome").classList.contains("wrong"
 export async function attempt(asked, done) {
   try {
     const answer = await asked;
-    if (done || isShowingFailure()) {
+    if (done || part("outcome").classList.contains("wrong")) {
       tell(done ?? ""); // An earlier failure must not seem to be this request's.
     }
     return answer;
