@@ -29,16 +29,16 @@ demo: wwn
 # Tests of the built program cannot be cached. They keep real time, so they run after the others, and few at once.
 test:
 	go test $$(go list ./... | grep -v /e2e)
-	go test -count=1 -parallel 4 -timeout 30m ./e2e
+	go test -count=1 -parallel 6 -timeout 30m ./e2e
 
 # The second line races the built program too, under the tests that keep its goroutines busiest.
 race:
 	go test -race ./sensors/... ./agent/store ./driver ./teacher/...
 	GOFLAGS="$$(go env GOFLAGS) -race" GORACE=halt_on_error=1 go test -count=1 ./e2e -run 'Soak|Answered|EachRole|PageChecks|Renew|AttentionIsComputed'
 
-# The fault tests at full length, about 40 minutes, and then the fuzzers.
+# The fault tests at full length, over an hour, and then the fuzzers.
 soak:
-	WWN_SOAK=1 go test -count=1 -timeout 2h -tags soak -v ./e2e -run Soak
+	WWN_SOAK=1 go test -count=1 -timeout 4h -tags soak -v ./e2e -run Soak
 	$(MAKE) fuzz
 
 # Each parser, with 2 GB of memory at most.

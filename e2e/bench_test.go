@@ -178,6 +178,7 @@ func BenchmarkRunningRobot(b *testing.B) {
 	b.ReportMetric(alone, "%core-alone")
 	b.ReportMetric(watched, "%core-watched")
 	b.ReportMetric(r.residentMB(b), "MB")
+	b.Logf("%.1f%% of a core alone, %.1f%% watched, and %.1f MB", alone, watched, r.residentMB(b)) // A failure hides the metrics.
 	assert.Greater(b, pictures.Load(), int64(9*14))
 	assert.Less(b, started, 200*time.Millisecond)
 	assert.Less(b, alone, 7.0)

@@ -15,6 +15,7 @@ import (
 
 // Each example is copied out into a module of its own, which uses a clone of the project, as docs/library.md says.
 func TestTheExamplesWorkInModulesOfTheirOwn(t *testing.T) {
+	t.Parallel()
 	do := func(folder, program string, args ...string) string {
 		t.Helper()
 		cmd := exec.CommandContext(t.Context(), program, args...)

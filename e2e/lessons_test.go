@@ -43,6 +43,7 @@ func TestUnnamedLessonsThatCrossGetNamesOfTheirOwn(t *testing.T) {
 }
 
 func TestUnnamedThingsOfTwoBrainsStayApart(t *testing.T) {
+	t.Parallel()
 	w := dial(t, startRobot(t, "run", "--camera", "sim").as(protocol.Owner), "robot")
 	w.teach("owl", "thing 1")
 	owl := w.download()

@@ -14,6 +14,7 @@ import (
 )
 
 func TestASecondRobotWithTheSameIDLeavesThePairingRecordAlone(t *testing.T) {
+	t.Parallel()
 	first := startRobot(t, "run", "--camera", "sim")
 	second := startRobot(t, "run", "--camera", "sim", "--brain", t.TempDir()+"/brain")
 	second.printed(t, "has the same id")

@@ -12,6 +12,7 @@ import (
 )
 
 func TestThePapersExperiment(t *testing.T) {
+	t.Parallel()
 	small := write(t, "small.toml", "[brain.fixed]\nside = 16\nfields = [5, 9]\nsmallest = 9\nlargest = 12")
 	stdout, stderr, err := run(t, "paper", "--config", small, "--epochs", "2", "--json")
 	require.NoError(t, err)

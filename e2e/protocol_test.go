@@ -164,6 +164,7 @@ func TestTheOwnerManagesHeadAndParameters(t *testing.T) {
 }
 
 func TestHomeAssistantIsToldAgainWhenItRestarts(t *testing.T) {
+	t.Parallel()
 	onBothBrokers(t, func(t *testing.T, s site) {
 		const goal, follow = "homeassistant/select/wwn_robot/goal/config", "homeassistant/switch/wwn_robot/follow/config"
 		w, home := dial(t, s.as(protocol.Teacher), "robot"), newWire(t, s.as(protocol.Teacher))

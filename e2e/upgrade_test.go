@@ -51,6 +51,7 @@ func originals(t *testing.T, file string) (contents [][]byte) {
 }
 
 func TestAReleasedBrainIsTaughtAgainAndFindsAsMuch(t *testing.T) {
+	t.Parallel()
 	before := map[string]float64{"fish": 0.947, "kite": 0.911, "owl": 0.944, "ball": 0.957} // This is what 0.1.0 itself scores.
 	released := read(t, releasedBrain)
 	file, video := write(t, "brain", string(released)), film(t, 300).video

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime/debug"
 
 	"github.com/coreos/go-systemd/v22/daemon"
 	"gobot.io/x/gobot/v2"
@@ -21,10 +20,6 @@ import (
 	"wwn/teacher/session"
 )
 
-// heapSlack is the percentage by which the heap may grow between garbage collections. It is low because the smallest
-// Pi has 512 MB. Frequent collections cost little, since the heap is mostly pixels and weights, which hold no pointers.
-const heapSlack = 4
-
 // liveMode says how a command differs from a plain wwn run.
 type liveMode struct {
 	isDemo         bool // A scripted teacher gives the first lessons, and no calibration is kept.
@@ -36,7 +31,7 @@ func live(ctx context.Context, s configs.Settings, mode liveMode) (err error) {
 	if err := checkBody(s); err != nil {
 		return err
 	}
-	debug.SetGCPercent(heapSlack)
+	limitGarbage(mostNeurons) // The brain that is about to be read may be a full one.
 	body, err := assemble(ctx, s) // The body is the camera and the head, real or simulated.
 	if err != nil {
 		return err
@@ -60,6 +55,7 @@ func live(ctx context.Context, s configs.Settings, mode liveMode) (err error) {
 	defer mqtt.stopBroker()
 	stopPage := ports.servePage(ctx, mqtt.clientAddress, s.Teacher.Hosts)
 	defer stopPage() //nolint:errcheck // The program is ending, so a port that fails to close does not matter.
+	engine.Subscribe(limitGarbageByBrain())
 	engine.Subscribe(logProblems(mode.waitsForCamera))
 	engine.Subscribe(showPhotoProgress(s.Brain.File))
 	var course demo.Course
