@@ -74,9 +74,9 @@ func (e *Engine) respond(c *protocol.Call, err error) {
 	if err == nil {
 		c.Result.Transaction, c.Result.Status = response.Transaction, response.Status
 		response = c.Result
-	}
-	if err == nil && c.ChangesBrain() {
-		response.Revision = e.counts.revision
+		if c.ChangesBrain() {
+			response.Revision = e.counts.revision
+		}
 	}
 	e.saveOrders()
 	e.announce()
