@@ -175,6 +175,7 @@ func TestSoakEndurance(t *testing.T) {
 		}
 		thing := room.Things[rounds%len(room.Things)]
 		teach(thing)
+		// "Not that" is said of a known thing, and rightly hides it. So it is taken back before another lesson can come between.
 		order := [][2]string{
 			{"lesson", fmt.Sprintf(`{"say":"look-for","label":%q}`, thing.Label)}, {"lesson", `{"say":"look-for","label":null}`}, {"lesson", `{"say":"not-that"}`}, {"undo", ""},
 			{"head", `{"pose":{"pan":200,"tilt":-200}}`}, {"head", `{"do":"home"}`}, {"head", `{"do":"free"}`}, {"download", ""}, {"forget", `{"label":"kite"}`}, {"pin", ""}, {"health", ""},
@@ -182,6 +183,9 @@ func TestSoakEndurance(t *testing.T) {
 		m, _ := protocol.Parse(order[0], []byte(order[1]))
 		response, _ := w.Ask(ctx, m)
 		require.NotEmpty(t, response.Status, "%v is not answered", order)
+		if m.Say == protocol.NotThat && response.Status == "ok" {
+			_, _ = w.Ask(ctx, protocol.Message{Verb: "undo"}) // If it fails, the count of sightings shows that.
+		}
 		time.Sleep(needs.Size(50*time.Millisecond, 200*time.Millisecond))
 		if viewer.Close(); early == (usage{}) && rig.frames.Load() > frames/4 {
 			early = emptied()
