@@ -39,6 +39,9 @@ func energies(dst, src *float32, n, depth int)
 func match(sums *[Lanes]float32, src *float32, starts *[Lanes]int, weights *float32, rows, width, stride int)
 
 //go:noescape
+func convolve(dst, src, weights *float32, dstStep, srcStep, rows, width, stride int, floor float32)
+
+//go:noescape
 func quantize(dst *byte, src *float32, n int, gain, offset float32)
 
 //go:noescape

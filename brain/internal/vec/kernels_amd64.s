@@ -365,3 +365,41 @@ cell:
 	JNE  run
 	VZEROUPPER
 	RET
+
+// PLACE adds one value of a place's patch, times the sixteen weights in Y8 and Y9, to that place's sums.
+#define PLACE(at, low, high) VBROADCASTSS at, Y10; VFMADD231PS Y10, Y8, low; VFMADD231PS Y10, Y9, high
+#define FLOORED(low, high) VMAXPS Y8, low, low; VMAXPS Y8, high, high; VMOVUPS low, (DI); VMOVUPS high, 32(DI); LEAQ (DI)(AX*4), DI
+
+// func convolve(dst, src, weights *float32, dstStep, srcStep, rows, width, stride int, floor float32)
+TEXT ·convolve(SB), NOSPLIT, $0-68
+	MOVQ src+8(FP), SI
+	MOVQ weights+16(FP), DX
+	MOVQ srcStep+32(FP), R8
+	MOVQ rows+40(FP), CX
+	MOVQ width+48(FP), R10
+	MOVQ stride+56(FP), R11
+	SHLQ $2, R8
+	LEAQ (R8)(R8*2), R9
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVAPS Y0, Y2; VMOVAPS Y1, Y3; VMOVAPS Y0, Y4; VMOVAPS Y1, Y5; VMOVAPS Y0, Y6; VMOVAPS Y1, Y7
+row:
+	MOVQ SI, AX
+	LEAQ (SI)(R10*4), BX
+value:
+	ADDQ $64, DX
+	VMOVUPS (DX), Y8
+	VMOVUPS 32(DX), Y9
+	PLACE((AX), Y0, Y1); PLACE((AX)(R8*1), Y2, Y3); PLACE((AX)(R8*2), Y4, Y5); PLACE((AX)(R9*1), Y6, Y7)
+	ADDQ $4, AX
+	CMPQ AX, BX
+	JNE  value
+	LEAQ (SI)(R11*4), SI
+	DECQ CX
+	JNE  row
+	MOVQ dst+0(FP), DI
+	MOVQ dstStep+24(FP), AX
+	VBROADCASTSS floor+64(FP), Y8
+	FLOORED(Y0, Y1); FLOORED(Y2, Y3); FLOORED(Y4, Y5); FLOORED(Y6, Y7)
+	VZEROUPPER
+	RET

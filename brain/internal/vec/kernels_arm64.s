@@ -346,3 +346,42 @@ cell:
 	SUBS $8, R2
 	BNE  run
 	RET
+
+// PLACE adds one value of a place's patch, times the sixteen weights in V16 to V19, to that place's sums.
+#define PLACE(value, a, b, c, d) FMA(value, V16, a); FMA(value, V17, b); FMA(value, V18, c); FMA(value, V19, d)
+#define FLOOR(v) VFMAX V20.S4, v.S4, v.S4
+#define FLOORED(a, b, c, d) FLOOR(a); FLOOR(b); FLOOR(c); FLOOR(d); VST1 [a.S4, b.S4, c.S4, d.S4], (R0); ADD R3<<2, R0
+
+// func convolve(dst, src, weights *float32, dstStep, srcStep, rows, width, stride int, floor float32)
+TEXT ·convolve(SB), NOSPLIT, $0-68
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD weights+16(FP), R2
+	MOVD dstStep+24(FP), R3
+	MOVD srcStep+32(FP), R4
+	MOVD rows+40(FP), R5
+	MOVD width+48(FP), R6
+	MOVD stride+56(FP), R7
+	VLD1   (R2), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1   (R2), [V4.S4, V5.S4, V6.S4, V7.S4]
+	VLD1   (R2), [V8.S4, V9.S4, V10.S4, V11.S4]
+	VLD1.P 64(R2), [V12.S4, V13.S4, V14.S4, V15.S4]
+row:
+	MOVD R1, R8
+	ADD  R4<<2, R8, R9
+	ADD  R4<<2, R9, R10
+	ADD  R4<<2, R10, R11
+	MOVD R6, R12
+value:
+	VLD1.P 64(R2), [V16.S4, V17.S4, V18.S4, V19.S4]
+	VLD1R.P 4(R8), [V20.S4]; VLD1R.P 4(R9), [V21.S4]; VLD1R.P 4(R10), [V22.S4]; VLD1R.P 4(R11), [V23.S4]
+	PLACE(V20, V0, V1, V2, V3); PLACE(V21, V4, V5, V6, V7); PLACE(V22, V8, V9, V10, V11); PLACE(V23, V12, V13, V14, V15)
+	SUBS $1, R12
+	BNE  value
+	ADD  R7<<2, R1
+	SUBS $1, R5
+	BNE  row
+	MOVWU floor+64(FP), R9
+	VDUP  R9, V20.S4
+	FLOORED(V0, V1, V2, V3); FLOORED(V4, V5, V6, V7); FLOORED(V8, V9, V10, V11); FLOORED(V12, V13, V14, V15)
+	RET

@@ -15,6 +15,7 @@ var (
 	compress    func(cells, gains *float32, n, depth int, share, offset float32)
 	energies    func(dst, src *float32, n, depth int)
 	match       func(sums *[Lanes]float32, src *float32, starts *[Lanes]int, weights *float32, rows, width, stride int)
+	convolve    func(dst, src, weights *float32, dstStep, srcStep, rows, width, stride int, floor float32)
 	quantize    func(dst *byte, src *float32, n int, gain, offset float32)
 	correlate   func(dst *int16, cells *byte, n, stride int, weights *int8, rows, cols, bias int)
 )

@@ -103,3 +103,20 @@ func correlatePlain(dst []int16, cells []byte, stride int, weights []int8, rows,
 		}
 	}
 }
+
+func convolvePlain(dst []float32, dstStep int, src []float32, p Patches, weights []float32, floor float32) {
+	for place := range Places {
+		sums, rest := [Outputs]float32(weights), weights[Outputs:]
+		for row := range p.Rows {
+			for _, v := range src[place*p.Step+row*p.Stride:][:p.Width] {
+				for i, weight := range (*[Outputs]float32)(rest) {
+					sums[i] += weight * v
+				}
+				rest = rest[Outputs:]
+			}
+		}
+		for i, sum := range sums {
+			dst[place*dstStep+i] = max(sum, floor)
+		}
+	}
+}

@@ -69,6 +69,12 @@ var trials = map[string]func(d dice) []float32{
 		Correlate(all[Run:len(all)-Run], cells[d.between(1, Lanes):], stride, weights, rows, int16(d.Int()))
 		return asFloats(all)
 	},
+	"Convolve": func(d dice) []float32 {
+		p := Patches{Rows: d.between(1, 4), Width: d.between(1, 20), Step: d.between(1, 30), Stride: d.between(1, 50)}
+		src, weights := d.signed(3*p.Step+(p.Rows-1)*p.Stride+p.Width), d.signed((1+p.Rows*p.Width)*Outputs)
+		step := Outputs * d.between(1, 2)
+		return d.output(3*step+Outputs, func(dst []float32) { Convolve(dst, step, src, p, weights, -d.Float32()) })
+	},
 	"Dots": func(d dice) []float32 {
 		n := Lanes * d.between(0, 20)
 		return d.output(d.between(0, 4), func(dst []float32) { Dots(dst, d.signed(n), d.signed(n*len(dst)), d.Float32()) })
