@@ -31,9 +31,10 @@ func For(kind brain.Kind, room *sim.Room) Course {
 	if kind == brain.Fixed {
 		return sweepCourse(room)
 	}
+	room.AddCat()
 	return Course{
 		Opening: "A scripted teacher draws one box round the " + followedLabel + ", and the robot follows it.",
-		Closing: "Open the page, and drag a box round something else to teach it.",
+		Closing: "Open the page, and drag a box round the cat, or anything else, to teach it.",
 		Subject: func(int64) (*sim.Thing, bool) { return room.Thing(followedLabel), true },
 	}
 }

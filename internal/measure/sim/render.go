@@ -136,7 +136,7 @@ func (v view) project(thing *Thing) projection {
 func (v view) box(thing *Thing) scene.Box {
 	p := v.project(thing)
 	var left, right, top, bottom float64
-	for _, point := range thing.outline {
+	for _, point := range thing.lookAt(v.at).outline {
 		x := (point.X*p.cos - point.Y*p.sin) * p.side
 		y := (point.X*p.sin + point.Y*p.cos) * p.side
 		left, right = min(left, x), max(right, x)
@@ -154,7 +154,7 @@ func (v view) drawThing(f *scene.Frame, thing *Thing) {
 	halfExtent := p.side * (math.Abs(p.sin) + math.Abs(p.cos)) / 2
 	left, right := max(int(p.x-halfExtent), 0), min(int(p.x+halfExtent)+1, v.width)
 	top, bottom := max(int(p.y-halfExtent), 0), min(int(p.y+halfExtent)+1, v.height)
-	scale := thingPixels / p.side
+	scale, look := thingPixels/p.side, thing.lookAt(v.at)
 	for y := top; y < bottom; y++ {
 		for x := left; x < right; x++ {
 			// The pixel's offset from the thing's centre is scaled and turned into the thing's own picture.
@@ -162,18 +162,18 @@ func (v view) drawThing(f *scene.Frame, thing *Thing) {
 			dy := (float64(y) + 0.5 - p.y) * scale
 			pictureX := dx*p.cos + dy*p.sin + thingPixels/2 - 0.5
 			pictureY := dy*p.cos - dx*p.sin + thingPixels/2 - 0.5
-			f.Paint(x, y, thing.colourAt(pictureX, pictureY))
+			f.Paint(x, y, look.colourAt(pictureX, pictureY))
 		}
 	}
 }
 
 // colourAt samples a thing's picture by bilinear interpolation. Outside the picture the colour is transparent.
-func (t *Thing) colourAt(x, y float64) color.RGBA {
+func (l look) colourAt(x, y float64) color.RGBA {
 	if min(x, y) < 0 || max(x, y) >= thingPixels-1 {
 		return color.RGBA{}
 	}
 	const nextColumn, nextRow = 4, 4 * thingPixels // These offsets are in bytes.
-	pix := t.picture.Pix[t.picture.PixOffset(int(x), int(y)):]
+	pix := l.picture.Pix[l.picture.PixOffset(int(x), int(y)):]
 	fractionX, fractionY := int(x*256)&255, int(y*256)&255
 	channel := func(c int) byte {
 		upper := lerp256(int(pix[c]), int(pix[c+nextColumn]), fractionX)

@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"git.sr.ht/~sbinet/gg"
+
 	"wwn/scene"
 )
 
@@ -21,10 +23,23 @@ type Room struct {
 type Thing struct {
 	Label string
 	// Path says where the thing is at any time.
-	Path    func(time.Duration) Placing
+	Path   func(time.Duration) Placing
+	lookAt func(time.Duration) look
+}
+
+// look is a thing's picture at one time.
+type look struct {
 	picture *image.RGBA
 	outline []scene.Point // The outline's coordinates run from -0.5 to 0.5 across the picture.
 }
+
+func newLook(paint func(*gg.Context), rng *rand.Rand) look {
+	picture := paintThing(paint, rng)
+	return look{picture, outlineOf(picture)}
+}
+
+// at returns the look itself, for a thing that never changes.
+func (l look) at(time.Duration) look { return l }
 
 // Placing is where a thing is, and how it looks from the head.
 type Placing struct {
@@ -55,13 +70,9 @@ func NewRoom(seed uint64) *Room {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	room := &Room{wall: paintWall(rng)}
 	for _, kind := range thingKinds {
-		picture := paintThing(kind.paint, rng)
-		room.Things = append(room.Things, &Thing{
-			Label:   kind.label,
-			Path:    wander(kind.home, kind.panRange, rng),
-			picture: picture,
-			outline: outlineOf(picture),
-		})
+		thing := &Thing{Label: kind.label, lookAt: newLook(kind.paint, rng).at}
+		thing.Path = wander(kind.home, kind.panRange, rng)
+		room.Things = append(room.Things, thing)
 	}
 	return room
 }

@@ -134,7 +134,7 @@ func NewBoard(seed uint64) *Thing {
 			oval(pen, colour, x, y, radiusX, radiusY)
 		}
 	}
-	return &Thing{picture: paintThing(paint, rng)}
+	return &Thing{lookAt: look{picture: paintThing(paint, rng)}.at}
 }
 
 // uniform returns a random number from low up to high.
@@ -143,8 +143,8 @@ func uniform(rng *rand.Rand, low, high float64) float64 { return low + (high-low
 // NewToy returns one of any number of made-up things, with no path yet: a few shapes in colours of its own.
 func NewToy(seed uint64) *Thing {
 	rng := rand.New(rand.NewPCG(seed, 2))
-	picture := paintThing(func(pen *gg.Context) { paintToy(pen, rng) }, rng)
-	return &Thing{Label: fmt.Sprint("toy ", seed), picture: picture, outline: outlineOf(picture)}
+	paint := func(pen *gg.Context) { paintToy(pen, rng) }
+	return &Thing{Label: fmt.Sprint("toy ", seed), lookAt: newLook(paint, rng).at}
 }
 
 // paintToy paints an oval body, and marks it with ovals and triangles by turns.
