@@ -30,7 +30,7 @@ linters:
           files: ["**/scene/**", "!$test"]
           deny: [{ pkg: wwn/, desc: scene is the leaf }]
         brain:
-          files: ["**/brain/**", "!$test"]
+          files: ["**/brain/**", "!**/brain/internal/fitting/**", "!$test"]
           list-mode: lax
           allow: [wwn/brain, wwn/internal/cborstream, wwn/scene]
           deny:

@@ -10,7 +10,7 @@ PREFIX := $(DESTDIR)/usr/local
 export VERSION DIST
 export RAPID_SEED ?= 1
 
-.PHONY: build wwn demo test race soak fuzz bench lint dist debs install uninstall clean
+.PHONY: build wwn demo test race soak fuzz bench lint innate innate-outline innate-evidence dist debs install uninstall clean
 
 build: wwn ## bin/wwn, and bin/wwn-opencv where OpenCV is installed
 ifeq ($(HAVE_OPENCV),yes)
@@ -50,6 +50,36 @@ fuzz:
 bench:
 	go test -p 1 -run '^$$' -bench . -benchmem ./...
 
+# All that a brain is born with, fitted again on the generated films that a seed stands for. It needs PyTorch and NumPy.
+PYTHON ?= python3
+SEED ?= 0
+SAMPLES ?= build/samples
+FITTING := brain/internal/fitting
+SAMPLE := go run ./$(FITTING) -seed $(SEED)
+FIT := $(PYTHON) $(FITTING)/fit_outline.py --seed $(SEED)
+
+innate: innate-outline
+	$(MAKE) innate-evidence
+
+# Each round follows new films with the last round's read-out, and so learns to mend its mistakes.
+innate-outline:
+	mkdir -p $(SAMPLES)
+	$(SAMPLE) -first 0 -films 300 > $(SAMPLES)/0
+	$(FIT) --steps 800 --out $(SAMPLES)/0.weights $(SAMPLES)/0
+	$(SAMPLE) -first 300 -films 700 -weights $(SAMPLES)/0.weights > $(SAMPLES)/1
+	$(FIT) --steps 3000 --start $(SAMPLES)/0.weights --out $(SAMPLES)/1.weights $(SAMPLES)/0 $(SAMPLES)/1
+	$(SAMPLE) -first 1000 -films 1800 -weights $(SAMPLES)/1.weights > $(SAMPLES)/2
+	$(FIT) --steps 7000 --start $(SAMPLES)/1.weights --out $(SAMPLES)/2.weights $(SAMPLES)/1 $(SAMPLES)/2
+	$(SAMPLE) -first 2800 -films 2200 -weights $(SAMPLES)/2.weights > $(SAMPLES)/3
+	$(FIT) --steps 20000 --start $(SAMPLES)/2.weights --out $(SAMPLES)/3.weights $(SAMPLES)/2 $(SAMPLES)/3
+	cp $(SAMPLES)/3.weights brain/internal/outline/innate.weights
+
+innate-evidence:
+	mkdir -p $(SAMPLES)
+	$(SAMPLE) -first 5000 -films 1000 -evidence > $(SAMPLES)/evidence
+	$(PYTHON) $(FITTING)/fit_evidence.py $(SAMPLES)/evidence > $(SAMPLES)/weights.txt
+	gofmt < $(SAMPLES)/weights.txt > brain/internal/shared/evidence_weights.go
+
 lint: node_modules
 	go mod tidy -diff
 	GOARCH=arm64 go vet ./...
@@ -58,6 +88,9 @@ lint: node_modules
 	GOOS=windows go vet ./cmd/wwn
 	$(LINT) run --build-tags soak $(if $(HAVE_OPENCV),--build-tags $(OPENCV_TAGS))
 	npm run --silent lint
+	ruff check $(FITTING)
+	ruff format --check $(FITTING)
+	mypy --python-executable "$$(command -v $(PYTHON))" --strict --allow-untyped-calls $(FITTING)
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund
@@ -97,4 +130,4 @@ uninstall:
 	rm -rf $(addprefix $(PREFIX)/,bin/wwn bin/wwn-opencv lib/systemd/system/wwn.service share/doc/wwn)
 
 clean:
-	rm -rf bin dist node_modules
+	rm -rf bin build dist node_modules

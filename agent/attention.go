@@ -99,7 +99,7 @@ func thingOf(t brain.Thing) protocol.Thing {
 	if t.Label != "" {
 		t.Confidence = max(t.Confidence, leastConfidence)
 	}
-	return protocol.Thing{Label: protocol.Label(t.Label), Box: t.Box, Confidence: scene.Round(t.Confidence)}
+	return protocol.Thing{ID: t.ID, Label: protocol.Label(t.Label), Box: t.Box, Confidence: scene.Round(t.Confidence)}
 }
 
 // othersOf returns a list that a sight may keep. Other goroutines read it, so its memory is never

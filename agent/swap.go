@@ -123,6 +123,7 @@ func (e *Engine) unload() {
 // takeUp gives the engine another brain and album, under the parameters that it has.
 func (e *Engine) takeUp(next *store.Memory) {
 	next.Brain.SetParameters(e.memory.Brain.Parameters())
+	next.Brain.Succeed(e.memory.Brain)
 	e.memory.Brain, e.memory.Album = next.Brain, next.Album
 	e.undos, e.gallery = nil, gallery{}
 }

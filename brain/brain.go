@@ -12,9 +12,13 @@ import (
 
 	"wwn/brain/internal/dn"
 	"wwn/brain/internal/fixed"
+	"wwn/brain/internal/outline"
 	"wwn/brain/internal/shared"
 	"wwn/scene"
 )
+
+// MostNeurons is the number of Y neurons that a shared brain can hold.
+const MostNeurons = shared.MostNeurons
 
 // Kind is a kind of Y.
 type Kind string
@@ -66,6 +70,7 @@ type Brain struct {
 	y          area
 	motors     dn.Motors
 	live       activity
+	ids        ids
 }
 
 // New returns a newborn brain.
@@ -75,7 +80,7 @@ func New(s Settings) (*Brain, error) {
 	}
 	switch s.Kind {
 	case Shared:
-		return newBrain(s.Kind, s.Parameters, shared.New()), nil
+		return newBrain(s.Kind, s.Parameters, newShared()), nil
 	case Fixed:
 		y, err := fixed.New(s.Fixed)
 		if err != nil {
@@ -85,6 +90,9 @@ func New(s Settings) (*Brain, error) {
 	}
 	return nil, fmt.Errorf("there is no kind of brain called %q", s.Kind)
 }
+
+// newShared returns a shared Y with the innate read-out.
+func newShared() *shared.Y { return shared.New(outline.Innate()) }
 
 func newBrain(kind Kind, p Parameters, y area) *Brain {
 	return &Brain{

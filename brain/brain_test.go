@@ -388,8 +388,18 @@ func TestABlankBoxIsRefused(t *testing.T) {
 
 func TestASteadyTickAllocatesNothing(t *testing.T) {
 	bothKinds(t, func(t *testing.T, p *pupil) {
-		for _, f := range []*scene.Frame{p.frame(leaf), p.frame()} { // following, and searching in vain
-			require.Zero(t, testing.AllocsPerRun(5, func() { _, _ = p.See(brain.Input{Frame: f}) }))
+		for _, cast := range [][]shown{{leaf}, {}} { // It follows, and then searches in vain.
+			var frames []*scene.Frame
+			for range 120 {
+				frames = append(frames, p.frame(cast...))
+			}
+			// The first run warms up, and the second is counted.
+			require.Zero(t, testing.AllocsPerRun(1, func() {
+				for _, f := range frames[:60] {
+					_, _ = p.See(brain.Input{Frame: f})
+				}
+				frames = frames[60:]
+			}))
 		}
 	})
 }

@@ -78,7 +78,7 @@ func (s Saved) Labels() []string { return slices.Clone(s.head.Labels) }
 // Read reads the neurons, unless they are outdated. [Snapshot.Load] checks them.
 func (s Saved) Read() (Snapshot, error) {
 	if s.IsOutdated() {
-		s.head.Shared = &shared.Memory{}
+		s.head.Shared = &shared.Snapshot{}
 		return Snapshot{s.head}, nil
 	}
 	y, err := cborstream.Fields(s.y)
@@ -89,7 +89,7 @@ func (s Saved) Read() (Snapshot, error) {
 	if m.Kind == Fixed {
 		m.Fixed, err = readFixed(y)
 	} else {
-		m.Shared = &shared.Memory{}
+		m.Shared = &shared.Snapshot{}
 		err = cborstream.DecodeAll(y["neurons"], &m.Shared.Neurons)
 	}
 	return Snapshot{m}, err
@@ -137,7 +137,7 @@ func (s Saved) Keeping(labels []string) (io.WriterTo, error) {
 	// edit returns the memory that is left of a brain with one of the neurons, or with none if that is nil.
 	edit := func(neuron cborstream.Item) (memory, error) {
 		m := s.head
-		m.Shared = &shared.Memory{}
+		m.Shared = &shared.Snapshot{}
 		if neuron != nil {
 			saved := &shared.SavedNeuron{}
 			if err := cborstream.Decode(neuron, saved); err != nil {

@@ -17,9 +17,9 @@ import (
 type memory struct {
 	Kind          Kind
 	Labels        []string
-	RetinaVersion int            // The weights belong to this version of the retina.
-	Shared        *shared.Memory // These are the weights if Kind is Shared, and otherwise nil.
-	Fixed         *fixed.Memory  // These are the weights if Kind is Fixed, and otherwise nil.
+	RetinaVersion int              // The weights belong to this version of the retina.
+	Shared        *shared.Snapshot // These are the weights if Kind is Shared, and otherwise nil.
+	Fixed         *fixed.Memory    // These are the weights if Kind is Fixed, and otherwise nil.
 }
 
 // Snapshot is a read-only copy of what a brain has learned. It is quick to
@@ -61,9 +61,12 @@ func (b *Brain) Restore(s Snapshot, attended string) error {
 	if attendedTM < 0 {
 		attendedTM = dn.None
 	}
-	y, err := b.restoredY(m, len(tmLabels), attendedTM)
+	y, err := b.restoredY(m, tmLabels, attendedTM)
 	if err != nil {
 		return err
+	}
+	if y != b.y {
+		b.ids = b.ids.continuing()
 	}
 	lastAnswer := b.live.emergent // This is the name and box that Y last gave, where it will look first in the next frame.
 	b.kind, b.labels, b.y, b.retina = m.Kind, tmLabels, y, m.RetinaVersion
@@ -75,18 +78,22 @@ func (b *Brain) Restore(s Snapshot, attended string) error {
 	return nil
 }
 
-// restoredY returns a Y with a memory's weights, for a TM of the given size. An error leaves the brain's own Y as it was.
-func (b *Brain) restoredY(m memory, tmNeurons, attendedTM int) (area, error) {
+// restoredY returns a Y with a memory's weights, for a TM with the given labels. An error leaves the brain's own Y as it was.
+func (b *Brain) restoredY(m memory, tmLabels []string, attendedTM int) (area, error) {
 	switch {
 	case m.Kind == Shared && m.Shared != nil:
-		// A shared Y is changed in place, so that it can keep hold of its thing.
+		// A shared Y is changed in place, so that it can keep hold of its things.
 		y, isShared := b.y.(*shared.Y)
 		if !isShared {
-			y = shared.New()
+			y = newShared()
 		}
-		return y, y.Restore(m.Shared, tmNeurons, attendedTM)
+		moved := make([]int, len(b.labels))
+		for tm, label := range b.labels {
+			moved[tm] = max(slices.Index(tmLabels, label), dn.None)
+		}
+		return y, y.Restore(m.Shared, len(tmLabels), attendedTM, moved)
 	case m.Kind == Fixed && m.Fixed != nil:
-		return fixed.Restore(m.Fixed, tmNeurons)
+		return fixed.Restore(m.Fixed, len(tmLabels))
 	}
 	return nil, errNoWeights(m.Kind)
 }

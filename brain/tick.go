@@ -26,6 +26,8 @@ type Input struct {
 
 // Thing is a known thing in a frame.
 type Thing struct {
+	// ID is a number from 1 that stays with one thing while it is in view or briefly hidden. A brain never uses one twice.
+	ID    int
 	Label string // The empty label is no object.
 	Box   scene.Box
 	// Confidence is from 0 to 1. With the shared kind it is the chance that the label
@@ -126,7 +128,7 @@ func (b *Brain) tick(a *activity, x dn.X, in Input) Percept {
 // respond makes Z answer Y.
 func (b *Brain) respond(a *activity) {
 	tm, box, match := b.motors.Respond(a.y)
-	given := a.yGiven
+	given, expected := a.yGiven, a.emergent.Type
 	if given.Teach && (given.LM == dn.Imposed || given.Type == dn.None) { // The teacher's word stands in place of Y's.
 		tm, match = given.Type, 1
 		a.emergent = dn.Z{}
@@ -138,12 +140,16 @@ func (b *Brain) respond(a *activity) {
 	a.others = a.others[:0]
 	for _, other := range a.y.Others {
 		if tm, box, match := b.motors.Respond(other); tm != dn.None {
-			a.others = append(a.others, Thing{b.labels[tm], box, float64(match)})
+			a.others = append(a.others, Thing{b.ids.of(other.Track, false), b.labels[tm], box, float64(match)})
 			a.percept.Others = a.others
 		}
 	}
 	if tm != dn.None {
-		a.percept.Label, a.percept.Box, a.percept.Confidence = b.labels[tm], box, float64(match)
+		a.percept.Thing = Thing{Label: b.labels[tm], Box: box, Confidence: float64(match)}
+		// A thing in a past frame gets no id, and nor does one that a shared Y has refused a track.
+		if a == &b.live && (a.y.Track != 0 || b.kind == Fixed) {
+			a.percept.ID = b.ids.of(a.y.Track, tm == expected)
+		}
 		a.emergent = dn.Z{TM: dn.Emergent, LM: dn.Emergent, SM: dn.Emergent, Type: tm, Box: box, Confirmed: a.yTaken}
 	}
 }

@@ -14,7 +14,6 @@ const (
 	// The heap is reckoned as that of a robot with no brain, and so much more for each neuron.
 	emptyHeapMB = 25
 	neuronMB    = 0.05
-	mostNeurons = 2000
 )
 
 // limitGarbage sets the garbage collector for a brain of so many neurons.

@@ -31,8 +31,8 @@ func live(ctx context.Context, s configs.Settings, mode liveMode) (err error) {
 	if err := checkBody(s); err != nil {
 		return err
 	}
-	limitGarbage(mostNeurons)     // The brain that is about to be read may be a full one.
-	body, err := assemble(ctx, s) // The body is the camera and the head, real or simulated.
+	limitGarbage(brain.MostNeurons) // The brain that is about to be read may be a full one.
+	body, err := assemble(ctx, s)   // The body is the camera and the head, real or simulated.
 	if err != nil {
 		return err
 	}

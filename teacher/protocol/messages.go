@@ -39,6 +39,8 @@ func (n *Number) UnmarshalJSON(data []byte) error {
 
 // Thing is a known thing in a frame. A Thing with no label means that there is none.
 type Thing struct {
+	// ID stays with one thing while it is in view or briefly hidden. It counts from 1, and is never used twice in a boot.
+	ID         int       `json:"id,omitzero"`
 	Label      Label     `json:"label"`
 	Box        scene.Box `json:"box,omitzero"`
 	Confidence float64   `json:"confidence,omitzero"`

@@ -22,6 +22,8 @@ type Y struct {
 		Box(tm int, lm, sm []float32) scene.Box
 	}
 	Votes []Vote
+	// Track is a number from 1 that stays with the thing that the votes are for. It is 0 if Y keeps no tracks.
+	Track int
 	// Taught is the view that long-term weights have learned. It is zero if they have learned none.
 	Taught scene.Box
 	// Favoured is a TM neuron that earlier votes speak for, or None. It wins if it has any vote now.

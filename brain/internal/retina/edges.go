@@ -100,7 +100,7 @@ func (e *edges) normalise(cols, rows int, light float32) {
 	e.gains = vec.Sized(e.gains, cells)
 	e.scratch = vec.Sized(e.scratch, cells)
 	vec.Energies(e.energy, e.bins, e.depth)
-	blur(e.gains, e.scratch, e.energy, cols, 1, box3)
+	blur(e.gains, e.scratch, e.energy, cols, box3)
 
 	firstInner := cols + 1
 	gains := e.gains[:cells-2*firstInner]

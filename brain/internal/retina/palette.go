@@ -59,6 +59,17 @@ func (r *Retina) Colours(dst *[PaletteSize]float32, f *scene.Frame) {
 	}
 }
 
+// Vividness returns how much of a palette is far from grey, from 0 to 1, given the share of each of its colours.
+func Vividness(shares []float32) (vividness float32) {
+	const halfVivid = 2 // This is a distance from grey, in bins.
+	for i, share := range shares {
+		across, down := float32(i%paletteBins-paletteBins/2), float32(i/paletteBins-paletteBins/2)
+		squared := across*across + down*down
+		vividness += share * squared / (squared + halfVivid*halfVivid)
+	}
+	return vividness
+}
+
 // histogram fills dst with the share of a box that has each colour, slightly blurred.
 func (r *Retina) histogram(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box, samples int) {
 	// counts has a spare row and a spare bin at each end, for the blur to read.
@@ -88,5 +99,5 @@ func (r *Retina) histogram(dst *[PaletteSize]float32, f *scene.Frame, box scene.
 			counts[(binOf(redGreen)+1)*paletteBins+binOf(blueYellow)+1] += share
 		}
 	}
-	blur(dst[:], scratch[:], counts[:], paletteBins, 1, paletteBlur)
+	blur(dst[:], scratch[:], counts[:], paletteBins, paletteBlur)
 }

@@ -69,3 +69,8 @@ func (r *Resampler) Resample(dst []float32, cols, rows int, f *scene.Frame, c Ch
 }
 
 func roundUpTo4(n int) int { return (n + 3) &^ 3 }
+
+// Moved returns the window shifted by some pixels.
+func (w Window) Moved(by scene.Point) Window {
+	return Window{w.Left + by.X, w.Top + by.Y, w.Width, w.Height}
+}

@@ -68,9 +68,6 @@ func (r *Retina) Look(f *scene.Frame, x, y, side float64, cols, rows int) *View 
 	return v
 }
 
-// light returns the share of the usual light that the retina is adapted to.
-func (r *Retina) light() float32 { return 1 / (1 + r.dimness) }
-
 // findEdges computes the orientation bins of the given fans, for the cells that Look describes and their rim.
 func (r *Retina) findEdges(f *scene.Frame, x, y, side float64, cols, rows int, fans []vec.Fan) {
 	wide, high := cols+2*rim, rows+2*rim
@@ -87,7 +84,7 @@ func (r *Retina) findEdges(f *scene.Frame, x, y, side float64, cols, rows int, f
 
 // blur filters a grid with the same taps across and down. Each output cell is
 // written at the top left corner of the cells that it came from.
-func blur(dst, scratch, src []float32, stride, depth int, weights []float32) {
+func blur(dst, scratch, src []float32, stride int, weights []float32) {
 	var room [2*rim + 1]vec.Tap
 	pass := func(dst, src []float32, step int) []float32 {
 		for i, weight := range weights {
@@ -97,6 +94,6 @@ func blur(dst, scratch, src []float32, stride, depth int, weights []float32) {
 		vec.Filter(dst, src, room[:len(weights)])
 		return dst
 	}
-	blurredAcross := pass(scratch, src, depth)
-	pass(dst, blurredAcross, stride*depth)
+	blurredAcross := pass(scratch, src, 1)
+	pass(dst, blurredAcross, stride)
 }

@@ -77,7 +77,7 @@ func (t *tones) compute(r *Resampler, f *scene.Frame, w Window, wide, high int, 
 		squared[i] = grey * grey
 	}
 	for i, plane := range t.planes {
-		blur(t.blurred[i], t.scratch, plane, wide, 1, box7)
+		blur(t.blurred[i], t.scratch, plane, wide, box7)
 	}
 }
 

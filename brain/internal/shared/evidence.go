@@ -6,76 +6,102 @@ import (
 	"wwn/brain/internal/vec"
 )
 
-// A cosine alone says little: a plain view matches much that it is not, and a
-// stranger may match one strong edge. These weigh what tells a thing from a stranger, in log odds.
-// They began as a logistic fit to real videos.
+// A cosine alone says little: a plain view matches much that it is not, and a stranger may match one strong edge.
+// These are the measures that tell a thing from a stranger, once a neuron has won a column.
 const (
-	forParts   = 38  // the mean match of the four parts, which must all be there
-	forCore    = 22  // the match of its middle, which has no background in it
-	forWhole   = 34  // against: that of the whole, so that what counts is those two's gain on it
-	forTint    = 7   // its colours lying where they should
-	forColour  = 24  // against: the match that colour takes away
-	forSecond  = 12  // the match of another view of the same thing
-	forClutter = 22  // against: what the neuron has answered to its backgrounds
-	forTexture = 18  // against: the log ratio by which the patch has fewer edges than the view, up to mostTexture
-	forSmaller = 5   // against: the log ratio by which it is smaller than it has been seen
-	forNovice  = 5.5 // over the root of the name's lessons: few views match few strangers, and the thing less well
-	evenOdds   = 11.7
+	shapeMatch = iota
+	// coreMatch is that of the field's middle, which has no background in it.
+	coreMatch
+	// coreColours is how far the middle's colours lie where they should.
+	coreColours
+	// colourLoss is the part of the shape's match that the palette does not bear out.
+	colourLoss
+	// secondMatch is that of the next best view of the same name.
+	secondMatch
+	// clutter is what the neuron has answered to its backgrounds.
+	clutter
+	// plainness is the log ratio by which the patch has fewer edges than the view.
+	plainness
+	// smallness is the log ratio by which it is smaller than it has been taught.
+	smallness
+	// novelty is 1 over the root of the name's lessons. Few views match few strangers, and the thing itself less well.
+	novelty
+	// secondHand is 1 for a view that no teacher gave.
+	secondHand
+	// always is 1.
+	always
+	// Measures is how many there are.
+	Measures
+)
 
+// Evidence has a value for each measure.
+type Evidence [Measures]float32
+
+const (
 	// secondBehind is the most that the second view counts as lagging the first, so that one lesson is enough.
 	secondBehind = 0.12
-	mostTexture  = 0.4
+	// mostPlainness bounds that measure, since blur and dim light also take edges away.
+	mostPlainness = 0.4
 )
 
-// Columns that fire are ranked by their odds, up to those at which both are beyond doubt. Between
-// look-alikes, the view that was taught more lately then wins, since things change.
-const (
-	rankOdds, rankCap = 0.06, 8
-	rankMatch         = 0.2
-	forStale          = 0.4
-	staleHalf         = 15 // lessons
-)
-
-// weigh sets a claim's odds, from the sheet that it competed on and the match of each neuron there.
-func (y *Y) weigh(c *claim, matches []float32) {
-	best, given := -1, -1 // of its name's neurons, and of those that come from a teacher's views
-	for i, n := range y.all {
-		if n == c.voters[0].neuron {
-			best = i
-		}
-		if n.name == c.tm && n.origin() != selfTaught && (given < 0 || matches[i] > matches[given]) {
-			given = i
-		}
+func (e *Evidence) logOdds() (sum float32) {
+	for i, weight := range evidenceWeights {
+		sum += weight * e[i]
 	}
-	c.odds = y.odds(c.at, best, matches)
-	if c.vouch = c.odds; y.all[best].origin() == selfTaught {
-		if c.vouch = -100; given >= 0 {
-			c.vouch = y.odds(c.at, given, matches)
-		}
-		c.odds = max(c.odds, c.vouch)
-	}
-	c.rank = rankMatch*c.taught + rankOdds*min(c.odds, rankCap) - forStale*float32(y.all[best].Stale)/float32(y.all[best].Stale+staleHalf)
+	return sum
 }
 
-// odds returns the log odds that a column shows what the i-th of y.all stands for.
-func (y *Y) odds(at column, i int, matches []float32) float32 {
-	first, s := y.all[i], &y.sheet
-	whole := y.matcher.match(&first.Shape, s.view, s.middleCell())[0]
-	plainer := min(max(float32(math.Log(float64((first.Energy+1)/(y.matcher.energy[0]+1)))), 0), mostTexture)
-	p := first.Shape.matchParts(s.view, s.centre())
-	parts := (p[0]+p[1]+p[2]+p[3])/4 - first.handicap()/2
-
-	second, smallest, lessons := matches[i]-secondBehind, first.Smallest, 0
-	for j, n := range y.all {
-		if n.name == first.name && n.origin() == taught {
-			lessons += n.Age
-		}
-		if n.name == first.name && j != i && n.origin() != selfTaught {
-			second, smallest = max(second, matches[j]), min(smallest, n.Smallest)
+// weigh sets the odds of a detection, whose winner is the given one of all neurons. They must just have competed.
+func (d *Detector) weigh(found *Detection, winner int) {
+	found.Evidence = d.evidence(winner)
+	found.LogOdds = found.Evidence.logOdds()
+	found.taughtOdds = found.LogOdds
+	if found.winner.origin() != selfTaught {
+		return
+	}
+	best := -1
+	for i, n := range d.memory.all {
+		if n.name == found.Type && n.origin() != selfTaught && (best < 0 || d.matches[i] > d.matches[best]) {
+			best = i
 		}
 	}
-	smaller := float32(max(math.Log(smallest/at.size(y.frame)), 0))
-	form, tint := first.Shape.matchCore(s.view, s.centre())
-	return forParts*parts + forCore*form + forTint*tint - forWhole*whole - forColour*(whole-first.handicap()-matches[i]) + forSecond*second -
-		forClutter*first.Clutter - forTexture*plainer - forSmaller*smaller - evenOdds + forNovice/vec.Sqrt(float32(max(lessons, 1)))
+	found.taughtOdds = -mostOdds
+	if best >= 0 {
+		evidence := d.evidence(best)
+		found.taughtOdds = evidence.logOdds()
+	}
+	found.LogOdds = max(found.LogOdds, found.taughtOdds)
+}
+
+// evidence measures how the middle column of the feature map bears out the i-th of all neurons.
+func (d *Detector) evidence(i int) (e Evidence) {
+	n, m := d.memory.all[i], &d.features
+	shape := d.matcher.matchAt(&n.Shape, m.view, m.centre())
+	patchEnergy := d.matcher.energy[0]
+	second, smallest, lessons := d.matches[i]-secondBehind, n.Smallest, 0
+	for j, other := range d.memory.all {
+		if other.name != n.name || other.origin() == selfTaught {
+			continue
+		}
+		if other.origin() == taught {
+			lessons += other.Age
+		}
+		if j != i {
+			second, smallest = max(second, d.matches[j]), min(smallest, other.Smallest)
+		}
+	}
+	e[shapeMatch] = shape
+	e[coreMatch], e[coreColours] = n.Shape.matchCore(m.view, m.centre())
+	e[coreColours] *= n.vividness // The colours that the retina sees in a grey thing are only its contrast with the wall.
+	e[colourLoss] = max(shape-n.handicap(), 0) * (1 - n.colour(&d.palette)*n.Weight(n.name))
+	e[secondMatch] = second
+	e[clutter] = n.Clutter
+	e[plainness] = vec.Clamp(float32(math.Log(float64((n.Energy+1)/(patchEnergy+1)))), 0, mostPlainness)
+	e[smallness] = float32(max(math.Log(smallest/m.middle.size(d.frame)), 0))
+	e[novelty] = 1 / vec.Sqrt(float32(max(lessons, 1)))
+	if n.origin() != taught {
+		e[secondHand] = 1
+	}
+	e[always] = 1
+	return e
 }

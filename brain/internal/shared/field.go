@@ -11,10 +11,14 @@ import (
 )
 
 const (
-	fieldMargin = 1    // cells round the object that a field also sees, for its outline
-	windowPower = 0.1  // of a Hann window; higher trusts the rim less
-	inhibition  = 0.3  // share of the background that a field's weights subtract
-	energyFloor = 0.01 // added to each cell's energy, so that a flat patch matches nothing
+	// fieldMargin is the number of cells round the object that a field also sees, for its outline.
+	fieldMargin = 1
+	// windowPower is the power of the Hann window over a field. Higher trusts the rim less.
+	windowPower = 0.4
+	// inhibition is the share of the background that a field's weights subtract.
+	inhibition = 0.3
+	// energyFloor is added to each cell's energy, so that a flat patch matches nothing.
+	energyFloor = 0.01
 )
 
 // widestField bounds the fields of a saved brain, far above any that a lesson makes.
@@ -23,16 +27,17 @@ const widestField = 63
 // field is a neuron's bottom-up weights for one grain of the retina. Both its
 // sides are odd, so that fields of any shape can share a centre.
 type field struct {
-	Width      float64    `cbor:"width"` // the object's, in cells, when the field was made
-	Height     float64    `cbor:"height"`
-	Mean       dn.Weights `cbor:"mean"`       // Hebbian mean of the object's patches
-	Background dn.Weights `cbor:"background"` // Hebbian mean of the other patches that excited it most
+	// Width and Height are the object's, in cells.
+	Width  float64 `cbor:"width"`
+	Height float64 `cbor:"height"`
+	// Mean is the Hebbian mean of the object's patches, and Background that of the other patches that excited it most.
+	Mean       dn.Weights `cbor:"mean"`
+	Background dn.Weights `cbor:"background"`
 
 	cols, rows int
-	window     []float32 // squared, for each cell; rows padded to whole vectors
-	gist       gist
-	partEnergy [4]float32 // of the weights
-	weights    []float32  // of unit length under the window; rows padded likewise
+	// window has each cell's share in a match, and weights are of unit length under it. The rows of both are padded to whole vectors.
+	window, weights []float32
+	bytes           byteWeights
 }
 
 func newField(width, height float64) field {
@@ -44,25 +49,44 @@ func newField(width, height float64) field {
 
 func (f *field) size() int { return f.cols * f.rows * retina.Depth }
 
+// cellsFor returns the number of cells along the side of a field whose object has the given extent.
+func cellsFor(extent float64) int { return 2*int(extent/2+fieldMargin) + 1 }
+
 // layOut sizes the field and shapes its window.
 func (f *field) layOut() {
-	hann := func(i, n int, extent float64) float64 {
+	hann := func(i, count int, extent float64) float32 {
 		reach := extent/2 + fieldMargin + 0.5
-		return math.Pow(math.Cos(min(math.Abs(float64(i-n/2))/reach, 1)*math.Pi/2), 2*windowPower)
+		fromMiddle := math.Abs(float64(i-count/2)) / reach
+		return float32(math.Pow(math.Cos(min(fromMiddle, 1)*math.Pi/2), windowPower))
 	}
-	f.cols, f.rows = 2*int(f.Width/2+fieldMargin)+1, 2*int(f.Height/2+fieldMargin)+1
-	stride := vec.Padded(f.cols)
-	f.gist = gist{}
-	f.window, f.weights = make([]float32, f.rows*stride), make([]float32, f.rows*vec.Padded(f.cols*retina.Depth))
-	for col := range f.cols {
-		f.window[col] = float32(hann(col, f.cols, f.Width))
+	f.cols, f.rows = cellsFor(f.Width), cellsFor(f.Height)
+	f.window = vec.Sized(f.window, f.rows*vec.Padded(f.cols))
+	f.weights = vec.Sized(f.weights, f.rows*vec.Padded(f.cols*retina.Depth))
+	clear(f.window)
+	clear(f.weights)
+	across := f.windowRow(0)
+	for col := range across {
+		across[col] = hann(col, f.cols, f.Width)
 	}
-	for row := f.rows - 1; row >= 0; row-- {
-		down := float32(hann(row, f.rows, f.Height))
-		for col, across := range f.window[:f.cols] {
-			f.window[row*stride+col] = across * across * down * down
-		}
+	for row := f.rows - 1; row >= 0; row-- { // The first row goes last, since the others are made from it.
+		vec.Mix(f.windowRow(row), across, 0, hann(row, f.rows, f.Height))
 	}
+}
+
+func (f *field) windowRow(row int) []float32 { return f.window[row*vec.Padded(f.cols):][:f.cols] }
+
+func (f *field) weightsRow(row int) []float32 {
+	return f.weights[row*vec.Padded(f.cols*retina.Depth):][:f.cols*retina.Depth]
+}
+
+// patchRow returns one row of the cells under the field, when its centre is on the given cell.
+func (f *field) patchRow(v *retina.View, centre int32, row int) []float32 {
+	return v.Cells.Values[(int(f.corner(v, centre))+row*v.Cols)*retina.Depth:][:f.cols*retina.Depth]
+}
+
+// corner returns the cell under the field's top left corner when its centre is on the given cell.
+func (f *field) corner(v *retina.View, centre int32) int32 {
+	return centre - int32(f.rows/2*v.Cols+f.cols/2)
 }
 
 // restore checks a field read from a file, and derives what was not saved.
@@ -78,25 +102,20 @@ func (f *field) restore() error {
 	return nil
 }
 
-// thaw gives the field memory of its own for what a snapshot shares.
-func (f *field) thaw() { f.Mean, f.Background = slices.Clone(f.Mean), slices.Clone(f.Background) }
-
-// corner returns the cell under the field's top left corner when its centre is on the given cell.
-func (f *field) corner(v *retina.View, centre int32) int32 {
-	return centre - int32(f.rows/2*v.Cols+f.cols/2)
+// copyOnWrite gives the field memory of its own for what a snapshot shares.
+func (f *field) copyOnWrite() {
+	f.Mean, f.Background = slices.Clone(f.Mean), slices.Clone(f.Background)
 }
 
-// learn moves mean, which is one of the field's two, towards the patch round a cell, taken at unit length.
+// learn moves mean, which is one of the field's two, towards the patch round a cell, taken at unit length. derive must follow.
 func (f *field) learn(mean dn.Weights, v *retina.View, centre int32, rate float32) (patchEnergy float32) {
 	at := [1]int32{f.corner(v, centre)}
 	var energy [1]float32
 	vec.Match(energy[:], v.Energy, at[:], f.window, f.rows)
 	line := f.cols * retina.Depth
 	for row := range f.rows {
-		patch := v.Cells.Values[(int(at[0])+row*v.Cols)*retina.Depth:][:line]
-		dn.Hebb(mean[row*line:][:line], patch, rate, 1/f.length(energy[0]))
+		dn.Hebb(mean[row*line:][:line], f.patchRow(v, centre, row), rate, 1/f.length(energy[0]))
 	}
-	f.derive()
 	return energy[0]
 }
 
@@ -107,33 +126,27 @@ func (f *field) length(energy float32) float32 {
 
 // derive sets the weights that matching uses.
 func (f *field) derive() {
-	line, stride := f.cols*retina.Depth, len(f.weights)/f.rows
+	line := f.cols * retina.Depth
 	var energy float32
-	parts := f.parts()
-	f.gist.fresh, f.partEnergy = false, [4]float32{}
+	var room [widestField + 2*fieldMargin + 1]float32
+	cellEnergies := room[:f.cols]
 	for row := range f.rows {
-		weights := f.weights[row*stride:][:line]
+		weights := f.weightsRow(row)
 		copy(weights, f.Mean[row*line:])
 		vec.Mix(weights, f.Background[row*line:][:line], 1, -inhibition)
-		for col, share := range f.window[row*vec.Padded(f.cols):][:f.cols] {
+		vec.Energies(cellEnergies, weights, retina.Depth)
+		for col, share := range f.windowRow(row) {
+			energy += share * cellEnergies[col]
 			cell := (*[retina.Depth]float32)(weights[col*retina.Depth:])
-			var sum float32
-			for i, w := range cell {
-				cell[i] = w * share
-				sum += w * cell[i]
-			}
-			energy += sum
-			for i, p := range &parts {
-				if uint(col-p.col) < uint(p.cols) && uint(row-p.row) < uint(p.rows) {
-					f.partEnergy[i] += sum
-				}
+			for i := range cell {
+				cell[i] *= share
 			}
 		}
 	}
 	if energy > 0 {
 		vec.Mix(f.weights, f.weights, 1/vec.Sqrt(energy), 0)
-		vec.Mix(f.partEnergy[:], f.partEnergy[:], 1/energy, 0)
 	}
+	f.bytes.isFresh = false
 }
 
 // matcher holds the scratch memory of matching.
@@ -145,8 +158,9 @@ type matcher struct {
 // match returns the cosine (equation 1) between a field and the patch round each of the given cells.
 // The result is valid until the next call.
 func (m *matcher) match(f *field, v *retina.View, centres []int32) []float32 {
-	n := len(centres)
-	m.corners, m.energy, m.cosines = vec.Sized(m.corners, n), vec.Sized(m.energy, n), vec.Sized(m.cosines, n)
+	m.corners = vec.Sized(m.corners, len(centres))
+	m.energy = vec.Sized(m.energy, len(centres))
+	m.cosines = vec.Sized(m.cosines, len(centres))
 	for i, centre := range centres {
 		m.corners[i] = f.corner(v, centre)
 	}
@@ -156,4 +170,28 @@ func (m *matcher) match(f *field, v *retina.View, centres []int32) []float32 {
 		m.cosines[i] /= f.length(energy)
 	}
 	return m.cosines
+}
+
+// matchAt is match for one cell.
+func (m *matcher) matchAt(f *field, v *retina.View, centre int32) float32 {
+	return m.match(f, v, []int32{centre})[0]
+}
+
+// matchCells returns the match at one cell, and each cell's part in it, scaled so that their mean is the match. They reuse dst's memory.
+func (m *matcher) matchCells(dst []float32, f *field, v *retina.View, centre int32) (match float32, cells []float32) {
+	match = m.matchAt(f, v, centre)
+	gain := float32(f.cols*f.rows) / f.length(m.energy[0])
+	cells = dst[:0]
+	for row := range f.rows {
+		weights, patch := f.weightsRow(row), f.patchRow(v, centre, row)
+		for ; len(weights) > 0; weights, patch = weights[retina.Depth:], patch[retina.Depth:] {
+			w, x := (*[retina.Depth]float32)(weights), (*[retina.Depth]float32)(patch)
+			var product float32
+			for i := 0; i < retina.Depth; i += 4 {
+				product += (w[i]*x[i] + w[i+1]*x[i+1]) + (w[i+2]*x[i+2] + w[i+3]*x[i+3])
+			}
+			cells = append(cells, gain*product)
+		}
+	}
+	return match, cells
 }

@@ -5,6 +5,7 @@ import (
 
 	"wwn/brain/internal/dn"
 	"wwn/brain/internal/retina"
+	"wwn/brain/internal/vec"
 	"wwn/scene"
 )
 
@@ -13,42 +14,55 @@ import (
 // taught one, and changes nothing that the area remembers or attends to.
 func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attention {
 	const across = 64
-	y.frame, y.z, y.alpha = f, z, max(alpha, leastAlpha)
-	y.retina.Adapt(&y.impression, f)
-	a := dn.NewAttention(scene.Whole, across, min(max(int(across/f.Aspect()), 1), 2*across), types)
+	y.detector.Begin(dn.X{Frame: f}, z, alpha)
+	a := dn.NewAttention(scene.Whole, across, vec.Clamp(int(across/f.Aspect()), 1, 2*across), types)
 	for tm := dn.None + 1; tm < types; tm++ {
-		group := y.connected(tm)
-		if len(group) == 0 {
-			continue
-		}
-		size := math.Sqrt(group[0].Smallest * group[0].Largest)
-		expected := z.SM == dn.Emergent && z.Type == tm
-		if expected {
-			size = math.Sqrt(z.Box.Area())
-		}
-		const finest = 0.08 // bounds the columns
-		middle := column{float64(f.Width()) / 2, float64(f.Height()) / 2, cellFor(f, max(size, finest))}
-		reachX, reachY := int(middle.x/middle.cell)+1, int(middle.y/middle.cell)+1
-		if at, _ := columnOf(f, z.Box); expected { // so that one column is right on the thing
-			middle = middle.moved(math.Remainder((at.x-middle.x)/middle.cell, 1), math.Remainder((at.y-middle.y)/middle.cell, 1))
-		}
-		s := y.look(middle, reachX, reachY, fine, group)
-		shapes := make([]float32, len(s.centres))
-		for _, n := range group {
-			for i, match := range y.matcher.match(&n.Shape, s.view, s.centres) {
-				shapes[i] = max(shapes[i], match-n.handicap())
-			}
-		}
-		for i, shape := range shapes {
-			at, colour := middle.moved(s.offset(i)), float32(0)
-			if shape > holdAbove { // colour is the dear part, and could only lower the rest further
-				y.retina.Palette(&y.palette, f, at.box(f, group[0].Aspect), retina.FineSamples)
-				for _, n := range group {
-					colour = max(colour, n.colour(&y.palette))
-				}
-			}
-			a.Note(at.box(f, 0).Grown(1/math.Sqrt(objectCells)), tm, shape*colour, max(y.topDown(group[0], at), 0), alpha)
+		if kin := y.connected(tm); len(kin) > 0 {
+			y.detector.inspect(a, kin, alpha)
 		}
 	}
 	return a
+}
+
+// inspect notes the bottom-up and top-down matches of one name's neurons at every column of one size.
+func (d *Detector) inspect(a *dn.Attention, kin []*neuron, alpha float32) {
+	f, first := d.frame, kin[0]
+	m := d.lookEverywhere(kin)
+	shapes := make([]float32, len(m.centres))
+	for _, n := range kin {
+		for i, match := range d.matcher.match(&n.Shape, m.view, m.centres) {
+			shapes[i] = max(shapes[i], match-n.handicap())
+		}
+	}
+	for i, shape := range shapes {
+		at := m.middle.moved(m.offset(i))
+		box := at.box(f, first.Aspect)
+		var colour float32
+		if shape > hopeless { // Colour costs the most, and could only lower the rest further.
+			d.retina.Palette(&d.palette, f, box, retina.FineSamples)
+			for _, n := range kin {
+				colour = max(colour, n.colour(&d.palette))
+			}
+		}
+		cell := at.box(f, 0).Grown(1 / objectSide)
+		a.Note(cell, first.name, shape*colourGain(colour), max(d.topDown(&first.Neuron, box), 0), alpha)
+	}
+}
+
+// lookEverywhere lays a feature map over the whole frame, at the size that one name is expected at, or else was taught at.
+func (d *Detector) lookEverywhere(kin []*neuron) *featureMap {
+	const finest = 0.08 // This bounds the number of columns.
+	f := d.frame
+	size := math.Sqrt(kin[0].Smallest * kin[0].Largest)
+	isExpected := d.z.SM == dn.Emergent && d.z.Type == kin[0].name
+	if isExpected {
+		size = math.Sqrt(d.z.Box.Area())
+	}
+	middle := column{float64(f.Width()) / 2, float64(f.Height()) / 2, cellFor(f, max(size, finest))}
+	reachX, reachY := int(middle.x/middle.cell)+1, int(middle.y/middle.cell)+1
+	if isExpected { // One column is put right on the thing.
+		at, _ := columnOf(f, d.z.Box)
+		middle = middle.moved(math.Remainder((at.x-middle.x)/middle.cell, 1), math.Remainder((at.y-middle.y)/middle.cell, 1))
+	}
+	return d.look(middle, reachX, reachY, oneCell.withShapes(kin))
 }

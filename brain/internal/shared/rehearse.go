@@ -14,21 +14,17 @@ var rolls = [...]scene.Degrees{24, -24, 48, -48}
 
 // rehearse turns each name's most fired view in the mind's eye, if that has learned since.
 // The neurons that this makes share its Z and colours, never learn, and are not saved.
-func (p *pool) rehearse() {
-	if !p.unrehearsed {
+func (m *Memory) rehearse() {
+	if m.rehearsedAt == m.revision {
 		return
 	}
-	for tm := range p.kin {
-		var eldest *neuron
-		for _, n := range p.kin[tm] {
-			if tm != dn.None && n.origin() == taught && (eldest == nil || n.Age > eldest.Age) {
-				eldest = n
-			}
-		}
-		for _, n := range p.kin[tm] {
-			if n != eldest {
+	for tm, kin := range m.kin {
+		eldest := eldestTaught(kin)
+		for _, n := range kin {
+			switch {
+			case n != eldest || tm == dn.None:
 				n.rehearsed, n.rehearsedAt = nil, 0
-			} else if n.rehearsedAt != n.Age {
+			case n.rehearsedAt != n.Age:
 				n.rehearsed, n.rehearsedAt = nil, n.Age
 				for _, roll := range rolls {
 					n.rehearsed = append(n.rehearsed, n.turned(roll.Radians()))
@@ -36,14 +32,24 @@ func (p *pool) rehearse() {
 			}
 		}
 	}
-	p.index()
-	p.unrehearsed = false
+	m.index()
+	m.rehearsedAt = m.revision
+}
+
+// eldestTaught returns the taught neuron among some that has fired most, or nil.
+func eldestTaught(neurons []*neuron) (eldest *neuron) {
+	for _, n := range neurons {
+		if n.origin() == taught && (eldest == nil || n.Age > eldest.Age) {
+			eldest = n
+		}
+	}
+	return eldest
 }
 
 func (n *neuron) turned(radians float64) *neuron {
-	const squaring = 1.5 // the upright box round a thing grows squarer as that turns
+	const squaring = 1.5 // The upright box round a thing grows squarer as that turns.
 	return &neuron{
-		Shape: n.Shape.turned(radians), Gist: n.Gist.turned(radians), Aspect: n.Aspect * math.Cos(squaring*radians),
+		Shape: n.Shape.turned(radians), Coarse: n.Coarse.turned(radians), Aspect: n.Aspect * math.Cos(squaring*radians),
 		Smallest: n.Smallest, Largest: n.Largest, Clutter: n.Clutter, Energy: n.Energy, imagined: true,
 	}
 }
@@ -53,8 +59,10 @@ func (f *field) turned(radians float64) field {
 	t := newField(f.Width, f.Height)
 	sin, cos := math.Sincos(radians)
 	for cell := range t.cols * t.rows {
-		x, y := float64(cell%t.cols-t.cols/2), float64(cell/t.cols-t.rows/2)
-		x, y = x*cos+y*sin+float64(f.cols/2), y*cos-x*sin+float64(f.rows/2)
+		// Each cell is interpolated from the four round the place that it has turned from.
+		across, down := float64(cell%t.cols-t.cols/2), float64(cell/t.cols-t.rows/2)
+		x := across*cos + down*sin + float64(f.cols/2)
+		y := down*cos - across*sin + float64(f.rows/2)
 		var was [retina.Depth]float32
 		for corner := range 4 {
 			col, row := int(math.Floor(x))+corner%2, int(math.Floor(y))+corner/2

@@ -4,51 +4,76 @@ import (
 	"math"
 
 	"wwn/brain/internal/dn"
+	"wwn/scene"
 )
 
 const (
-	placeSpread = 3   // cells; sigma of LM's expectation, at 30 frames a second
-	sizeSpread  = 0.3 // log ratio; sigma of SM's expectation
+	// placeSpread is the standard deviation of LM's expectation, in cells.
+	placeSpread = 3
+	// sizeSpread is that of SM's, as a log ratio.
+	sizeSpread = 0.3
 )
 
-// veto is the match of a neuron with an imposed motor that it contradicts. It
-// outweighs any bottom-up match, as long as alpha is leastAlpha or more.
-const veto, leastAlpha = -1000, 0.01
+// veto is the match of a neuron with an imposed motor that it contradicts. It outweighs any bottom-up match.
+const veto = -1000
 
-// mostAlpha leaves evidence enough of a say to choose between neurons that nothing expects.
-const mostAlpha = 0.99
+// leastAlpha leaves both terms of equation 3 some say, so that a veto always holds and evidence always breaks a tie.
+const leastAlpha = 0.01
 
 // typeMatch is the top-down match from TM.
-func (y *Y) typeMatch(n *neuron) float32 {
+func (d *Detector) typeMatch(n *dn.Neuron) float32 {
 	switch {
-	case y.z.TM == dn.Silent:
+	case d.z.TM == dn.Silent:
 		return 0
-	case y.z.TM == dn.Imposed && n.name != y.z.Type:
+	case d.z.TM == dn.Imposed && n.Type() != d.z.Type:
 		return veto
 	}
-	return n.Weight(y.z.Type)
+	return n.Weight(d.z.Type)
 }
 
-// topDown returns the top-down match of a neuron at a column.
-func (y *Y) topDown(n *neuron, at column) float32 {
+// topDown returns the top-down match of a neuron whose thing is in a box.
+func (d *Detector) topDown(n *dn.Neuron, box scene.Box) float32 {
 	var lm, sm float32
-	expected, _ := columnOf(y.frame, y.z.Box)
-	switch y.z.LM {
-	case dn.Emergent:
-		lm = gaussian(expected.distance(at) / placeSpread)
-	case dn.Imposed:
-		if lm = gaussian(at.distance(expected) / placeSpread); !at.box(y.frame, n.Aspect).Contains(y.z.Box.Centre()) {
-			lm = veto
-		}
-	case dn.Silent:
+	at, _ := columnOf(d.frame, box)
+	expected, _ := columnOf(d.frame, d.z.Box)
+	if d.z.LM != dn.Silent {
+		lm = gaussian(at.distance(expected) / placeSpread)
 	}
-	if y.z.SM != dn.Silent {
+	if d.z.LM == dn.Imposed && !box.Contains(d.z.Box.Centre()) {
+		lm = veto
+	}
+	if d.z.SM != dn.Silent {
 		sm = gaussian(math.Log(at.cell/expected.cell) / sizeSpread)
-		if y.z.SM == dn.Imposed && sm < gaussian(1) {
-			sm = veto
-		}
 	}
-	return dn.TopDown(y.typeMatch(n), lm, sm)
+	if d.z.SM == dn.Imposed && sm < gaussian(1) {
+		sm = veto
+	}
+	return dn.TopDown(d.typeMatch(n), lm, sm)
+}
+
+// goal is what a teacher has imposed. It stays equal from frame to frame, although the rest of Z does not.
+type goal struct {
+	tm int
+	// The place and size are in thousandths of the frame.
+	x, y, size float64
+}
+
+func (d *Detector) goal() (g goal) {
+	if d.z.TM == dn.Imposed {
+		g.tm = d.z.Type
+	}
+	if centre := d.z.Box.Centre(); d.z.LM == dn.Imposed {
+		g.x, g.y = math.Round(1000*centre.X), math.Round(1000*centre.Y)
+	}
+	if d.z.SM == dn.Imposed {
+		g.size = math.Round(1000 * math.Sqrt(d.z.Box.Area()))
+	}
+	return g
+}
+
+// hasGoal reports whether any motor is imposed.
+func (d *Detector) hasGoal() bool {
+	return d.z.TM == dn.Imposed || d.z.LM == dn.Imposed || d.z.SM == dn.Imposed
 }
 
 func gaussian(sigmas float64) float32 { return float32(math.Exp(-sigmas * sigmas / 2)) }

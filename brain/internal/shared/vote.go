@@ -7,27 +7,47 @@ import (
 	"wwn/scene"
 )
 
-// ballot holds a firing neuron's weights to LM and SM. Columns lie at every
-// place and size, so these motors are not rows of neurons but sums: of x and y,
-// and of log width and log height, each followed by the weight of the vote.
-type ballot struct{ lm, sm [3]float32 }
+// ballot holds a track's vote. Columns lie at every place and size, so LM and SM are not rows of neurons
+// but sums: of x and y, and of log width and log height, each followed by the weight of the vote.
+type ballot struct {
+	lm, sm [3]float32
+	votes  [1]dn.Vote
+}
+
+// ballots is the memory of a response's votes.
+type ballots struct {
+	each   [mostTracks]ballot
+	others []dn.Y
+}
 
 // Box reads summed ballots as their mean.
-func (*Y) Box(_ int, lm, sm []float32) scene.Box {
+func (*ballots) Box(_ int, lm, sm []float32) scene.Box {
 	centre := scene.Point{X: float64(lm[0] / lm[2]), Y: float64(lm[1] / lm[2])}
 	return scene.Around(centre, math.Exp(float64(sm[0]/sm[2])), math.Exp(float64(sm[1]/sm[2])))
 }
 
-// vote returns the response in which a claim's winners fire.
-func (y *Y) vote(c claim, confidence float32, ballots *[voters]ballot) dn.Y {
-	first := len(y.votes)
-	for i, v := range c.voters {
-		if v.neuron != nil {
-			box, b := c.at.box(y.frame, v.Aspect), &ballots[i]
-			b.lm = [...]float32{float32(box.Centre().X), float32(box.Centre().Y), 1}
-			b.sm = [...]float32{float32(math.Log(box.W)), float32(math.Log(box.H)), 1}
-			y.votes = append(y.votes, dn.Vote{Response: v.response, Match: confidence, TM: v.TM, LM: b.lm[:], SM: b.sm[:]})
+// cast fills a response with the votes of the visible tracks: the winner's as its own, and the rest as others. A goal leaves only the winner.
+func (b *ballots) cast(out *dn.Y, ts *Tracks) {
+	b.others = b.others[:0]
+	if ts.answered == nil {
+		return
+	}
+	for i, t := range ts.all {
+		switch {
+		case t == ts.answered:
+			out.Layout, out.Track, out.Votes = b, t.id, b.each[i].fill(t)
+		case t.isVisible() && !ts.detector.hasGoal():
+			b.others = append(b.others, dn.Y{Layout: b, Track: t.id, Votes: b.each[i].fill(t)})
 		}
 	}
-	return dn.Y{Layout: y, Votes: y.votes[first:]}
+	out.Others = b.others
+}
+
+// fill returns the vote of a track's short-term neuron.
+func (b *ballot) fill(t *track) []dn.Vote {
+	centre := t.box.Centre()
+	b.lm = [...]float32{float32(centre.X), float32(centre.Y), 1}
+	b.sm = [...]float32{float32(math.Log(t.box.W)), float32(math.Log(t.box.H)), 1}
+	b.votes[0] = dn.Vote{Response: 1, Match: t.confidence(), TM: t.shortTerm.TM, LM: b.lm[:], SM: b.sm[:]}
+	return b.votes[:]
 }

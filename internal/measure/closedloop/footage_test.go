@@ -19,7 +19,7 @@ import (
 var footage = flag.String("footage", "", "a folder of folders, each with a video.mp4 and its groundtruth.txt")
 
 // BenchmarkFootage closes the loop on real videos. The head is held on the thing for
-// five seconds of lessons, and then left to gaze, or to a PID, for fifteen.
+// up to five seconds of lessons, and then left to gaze, or to a PID, for the rest of twenty.
 func BenchmarkFootage(b *testing.B) {
 	videos, _ := filepath.Glob(filepath.Join(*footage, "*", "video.mp4"))
 	if *footage == "" {
@@ -29,26 +29,29 @@ func BenchmarkFootage(b *testing.B) {
 	c, _, err := newLoop(b, room, full).calibrate()
 	require.NoError(b, err)
 	for _, who := range []string{"wwn", "PID"} {
-		var medians, near float64
+		var medians, near, centred float64
 		for _, video := range videos {
 			screen, err := sim.NewVideoScreen(b.Context(), sensors.NewSource(video))
 			require.NoError(b, err)
 			l := newLoop(b, &screen.Room, full)
 			l.gaze.Calibrate(c)
-			offs := l.watch(screen, filepath.Join(filepath.Dir(video), "groundtruth.txt"), who == "PID")
+			offs, inMiddle := l.watch(screen, filepath.Join(filepath.Dir(video), "groundtruth.txt"), who == "PID")
 			require.NoError(b, screen.Close())
 			slices.Sort(offs)
 			within, _ := slices.BinarySearch(offs, 5)
 			medians, near = medians+offs[len(offs)/2], near+float64(within)/float64(len(offs))
+			centred += float64(inMiddle) / float64(len(offs))
 			b.Logf("%s, %s: median %.2f°, %d%% within 5°", who, filepath.Base(filepath.Dir(video)), offs[len(offs)/2], 100*within/len(offs))
 		}
 		report(b, medians/float64(len(videos)), who+"-median-°")
 		report(b, 100*near/float64(len(videos)), who+"-%within-5°")
+		report(b, 100*centred/float64(len(videos)), who+"-%in-middle-third")
 	}
 }
 
-// watch returns how far the head is from a film's thing, in each frame that has it after the lessons.
-func (l *loop) watch(screen *sim.VideoScreen, truth string, pid bool) (offs []float64) {
+// watch returns how far the head is from a film's thing, in each frame that has it after the lessons,
+// and in how many of those the thing's centre is in the middle third of the picture, both across and down.
+func (l *loop) watch(screen *sim.VideoScreen, truth string, pid bool) (offs []float64, inMiddle int) {
 	file, err := os.Open(truth)
 	require.NoError(l, err)
 	defer file.Close()
@@ -72,6 +75,9 @@ func (l *loop) watch(screen *sim.VideoScreen, truth string, pid bool) (offs []fl
 			continue
 		} else if !l.teaching {
 			offs = append(offs, float64(bearing(0.5, 0.5).Minus(pose).Length()))
+			if scene.Whole.Grown(1.0 / 3).Contains(lens.Project(pose, bearing(0.5, 0.5))) {
+				inMiddle++
+			}
 			continue
 		}
 		at := func(x, y float64) scene.Point { return lens.Project(pose, bearing(x, y)) }
@@ -81,5 +87,5 @@ func (l *loop) watch(screen *sim.VideoScreen, truth string, pid bool) (offs []fl
 		}
 		require.NoError(l, l.gaze.Point(bearing(0.5, 0.5)))
 	}
-	return offs
+	return offs, inMiddle
 }

@@ -109,6 +109,24 @@ func rests(t testing.TB, h sim.Hardware, seconds float64) {
 	assert.Zero(t, moves)
 }
 
+// The fish rocks where it is, so that its box keeps changing shape round one centre.
+func TestABoxThatChangesShapeLeavesTheServosAlone(t *testing.T) {
+	l := newLoop(t, room, half).ready()
+	began := l.now()
+	l.fish.Path = func(at time.Duration) sim.Placing {
+		return sim.Placing{Size: size, Roll: scene.Degrees(60 * math.Sin((at - began).Seconds()))}
+	}
+	before, narrowest, widest := l.servos.moves, math.Inf(1), 0.0
+	for range 10 * sim.Rate {
+		l.step()
+		require.NotEmpty(t, l.sight.Label)
+		aspect := l.sight.Box.W / l.sight.Box.H
+		narrowest, widest = min(narrowest, aspect), max(widest, aspect)
+	}
+	require.Greater(t, widest/narrowest, 1.2)
+	require.Zero(t, l.servos.moves-before)
+}
+
 var mountings = []sensors.Mounting{{}, {UpsideDown: true}, {Mirrored: true}, {UpsideDown: true, Mirrored: true}}
 
 func rigOf(h sim.Hardware, latency, rate, mounting int) sim.Hardware {

@@ -2,8 +2,8 @@
 
 /**
  * @typedef {[number, number, number, number]} Box x, y, width and height, in fractions of the frame
- * @typedef {{label: string, box: Box}} Thing
- * @typedef {{frame: number, label: string | null, box?: Box, confidence?: number, others?: Thing[]}} Sight
+ * @typedef {{id: number, label: string, box: Box}} Thing
+ * @typedef {{frame: number, id?: number, label: string | null, box?: Box, confidence?: number, others?: Thing[]}} Sight
  * @typedef {Sight & {boot: string}} Caption
  * @typedef {{picture: ImageBitmap, caption: Caption}} Preview
  * @typedef {{title: string, image: string}} Picture

@@ -8,11 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"wwn/brain/internal/dn"
+	"wwn/brain/internal/outline"
 	"wwn/scene"
 )
 
 func TestAFullBrainGivesUpItsLeastUsefulOwnViewsAndThenRefuses(t *testing.T) {
-	y, f, box, dice := New(), &scene.Frame{}, scene.Box{X: 0.3, Y: 0.3, W: 0.4, H: 0.4}, rand.NewChaCha8([32]byte{})
+	y, f, box, dice := New(outline.Innate()), &scene.Frame{}, scene.Box{X: 0.3, Y: 0.3, W: 0.4, H: 0.4}, rand.NewChaCha8([32]byte{})
 	f.Resize(64, 64)
 	teach := func(tm int) error {
 		_, _ = dice.Read(f.Y)
@@ -23,7 +24,7 @@ func TestAFullBrainGivesUpItsLeastUsefulOwnViewsAndThenRefuses(t *testing.T) {
 		return err
 	}
 	require.NoError(t, teach(1))
-	for len(y.neurons) < mostNeurons {
+	for len(y.neurons) < MostNeurons {
 		y.neurons = append(y.neurons, new(*y.neurons[0]))
 	}
 	useful, idle := y.neurons[5], y.neurons[9]
@@ -34,5 +35,5 @@ func TestAFullBrainGivesUpItsLeastUsefulOwnViewsAndThenRefuses(t *testing.T) {
 	require.True(t, slices.Contains(y.neurons, useful) && !slices.Contains(y.neurons, idle))
 	require.NoError(t, teach(3))
 	require.ErrorContains(t, teach(4), "the brain is full")
-	require.Equal(t, []int{0, mostNeurons - 2, 1, 1, 0}, y.Views(5))
+	require.Equal(t, []int{0, MostNeurons - 2, 1, 1, 0}, y.Views(5))
 }

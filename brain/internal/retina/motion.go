@@ -1,0 +1,122 @@
+package retina
+
+import (
+	"slices"
+
+	"wwn/brain/internal/vec"
+	"wwn/scene"
+)
+
+// Two frames are compared at a coarse grain, of this many samples across and down.
+const (
+	motionCols = 56
+	motionRows = 44
+)
+
+const (
+	// motionReach is the largest shift between frames that is measured, in samples.
+	motionReach = 7
+	// toneLevels is the number of bins in a histogram of brightness.
+	toneLevels = 16
+	// motionFloor is the contrast, from 0 to 1, under which a sample has less of a vote. Lower gives noise one.
+	motionFloor = 0.015
+)
+
+// Motion measures how the whole picture moves from frame to frame, and keeps the frame before.
+type Motion struct {
+	// Shift is how far the picture has moved, in pixels.
+	Shift scene.Point
+	// Likeness is the correlation of the two frames once that shift is undone. It is near 0 after a cut.
+	Likeness float32
+	// SharedTones is the overlap of their histograms of brightness. It stays near 1 through a pan that is too fast to measure.
+	SharedTones float32
+
+	// frames has the newest frame and the one before it, with their brightness alone.
+	frames [2]scene.Frame
+	// details has each sample's difference from its neighbours in those frames, squashed to between -1 and 1.
+	details [2][]float32
+	// tones has the share of the samples at each level of brightness, in those frames.
+	tones [2][toneLevels]float32
+
+	samples, blurred, scratch, weights, products []float32
+	shifts                                       []int32
+}
+
+// Previous returns the brightness of the frame before the newest. It is the newest itself if there was none like it.
+func (m *Motion) Previous() *scene.Frame {
+	if m.frames[1].Rect != m.frames[0].Rect {
+		return &m.frames[0]
+	}
+	return &m.frames[1]
+}
+
+// See takes in the next frame, and measures how it has moved.
+func (m *Motion) See(r *Retina, f *scene.Frame) {
+	m.frames[0], m.frames[1] = m.frames[1], m.frames[0]
+	m.details[0], m.details[1] = m.details[1], m.details[0]
+	newest := &m.frames[0]
+	newest.Rect, newest.YStride, newest.Taken = f.Rect, f.YStride, f.Taken
+	newest.Y = append(newest.Y[:0], f.Y...)
+	m.findDetail(r, f)
+	m.compareTones()
+	if m.frames[1].Rect == f.Rect {
+		m.correlate(f)
+	} else {
+		m.Shift, m.Likeness, m.SharedTones = scene.Point{}, 0, 0
+	}
+}
+
+func (m *Motion) findDetail(r *Retina, f *scene.Frame) {
+	const count = motionCols * motionRows
+	const centre = motionCols + 1 // A sample's blur is stored this far before it.
+	m.samples = vec.Sized(m.samples, count)
+	m.blurred = vec.Sized(m.blurred, count)
+	m.scratch = vec.Sized(m.scratch, count)
+	m.details[0] = vec.Sized(m.details[0], count)
+	r.Resample(m.samples, motionCols, motionRows, f, Luma, WindowOf(f, scene.Whole))
+	blur(m.blurred, m.scratch, m.samples, motionCols, box3)
+	floor := motionFloor * r.light()
+	for i, around := range m.blurred[:count-2*centre] {
+		difference := m.samples[i+centre] - around
+		m.details[0][i+centre] = difference / (vec.Abs(difference) + floor)
+	}
+}
+
+func (m *Motion) compareTones() {
+	m.tones = [2][toneLevels]float32{1: m.tones[0]}
+	for _, sample := range m.samples {
+		m.tones[0][min(int(sample*toneLevels), toneLevels-1)] += 1.0 / (motionCols * motionRows)
+	}
+	m.SharedTones = 0
+	for level, share := range m.tones[0] {
+		m.SharedTones += min(share, m.tones[1][level])
+	}
+}
+
+// correlate slides the middle of the last frame over the newest.
+func (m *Motion) correlate(f *scene.Frame) {
+	const margin = motionReach + 1
+	const cols, rows = motionCols - 2*margin, motionRows - 2*margin
+	const wide = 2*motionReach + 1
+	m.weights = m.weights[:0]
+	for row := range rows {
+		m.weights = append(m.weights, m.details[1][(margin+row)*motionCols+margin:][:cols]...)
+	}
+	for i := len(m.shifts); i < wide*wide; i++ {
+		m.shifts = append(m.shifts, int32((1+i/wide)*motionCols+1+i%wide))
+	}
+	m.products = vec.Sized(m.products, len(m.shifts))
+	vec.Match(m.products, vec.Grid{Values: m.details[0], Stride: motionCols, Depth: 1}, m.shifts, m.weights, rows)
+	best := slices.Index(m.products, slices.Max(m.products))
+	across, down, height := vec.Peak(m.products, wide, best)
+	m.Shift.X = (across - motionReach) * float64(f.Width()) / motionCols
+	m.Shift.Y = (down - motionReach) * float64(f.Height()) / motionRows
+
+	const blank = 1e-3 // This keeps two blank frames from dividing by zero.
+	var energy float32
+	for row := range rows {
+		line := m.details[0][int(m.shifts[best])+row*motionCols:][:cols]
+		energy += vec.Dot(line, line)
+	}
+	m.Likeness = (height + blank) / (vec.Sqrt(energy)*vec.Norm(m.weights) + blank)
+}

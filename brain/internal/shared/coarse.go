@@ -1,0 +1,98 @@
+package shared
+
+import (
+	"math"
+
+	"wwn/brain/internal/retina"
+	"wwn/brain/internal/vec"
+)
+
+// byteLength is the length of a field's weights as bytes. With the coarse features' gain, it keeps their inner product within 16 bits.
+const byteLength = 128
+
+// faintest is the energy of a cell under which a peak is not looked for. Lower finds fainter things, and is slower.
+const faintest = 0.3
+
+// byteWeights is a field's outline weights as bytes, for matching with the coarse features.
+type byteWeights struct {
+	weights []int8
+	bias    int16   // The bias takes away the features' zero.
+	cover   float32 // The cover is the mean of the field's window.
+	isFresh bool
+}
+
+func (f *field) asBytes() *byteWeights {
+	b := &f.bytes
+	if b.isFresh {
+		return b
+	}
+	cells := f.cols * f.rows
+	*b = byteWeights{weights: vec.Sized(b.weights, cells*vec.Lanes), isFresh: true}
+	outlineAt := func(cell int) []float32 {
+		return retina.Outline(f.weightsRow(cell / f.cols)[cell%f.cols*retina.Depth:])
+	}
+	const tiny = 1e-12
+	energy := float32(tiny)
+	for cell := range cells {
+		share := f.windowRow(cell / f.cols)[cell%f.cols]
+		energy += vec.Dot(outlineAt(cell), outlineAt(cell)) / (share + tiny)
+		b.cover += share / float32(cells)
+	}
+	gain := byteLength / vec.Sqrt(energy)
+	for cell := range cells {
+		for i, w := range outlineAt(cell) {
+			rounded := int8(vec.Clamp(math.RoundToEven(float64(gain*w)), -vec.MostByte, vec.MostByte))
+			b.weights[cell*vec.Lanes+i] = rounded
+			b.bias -= retina.CoarseZero * int16(rounded)
+		}
+	}
+	return b
+}
+
+// coarseSpan returns the span of the coarse fields of the neurons that are being sought.
+func (d *Detector) coarseSpan() span {
+	room := oneCell
+	for _, n := range d.sought {
+		room = room.with(&n.Coarse)
+	}
+	return room
+}
+
+// scan runs the coarse fields of the sought neurons over a rectangle of columns, and keeps the best peaks as candidates.
+func (d *Detector) scan(middle column, across, down int) {
+	room := d.coarseSpan()
+	// One more column on each side gives every peak its neighbours.
+	features := d.retina.LookCoarsely(d.frame, middle.x, middle.y, middle.cell, across+room.cols+1, down+room.rows+1)
+	stride := features.Cols
+	d.work += int(coarseWork * float64(stride*features.Rows))
+	runs := ((down+1)*stride + across + 2 + vec.Run - 1) / vec.Run
+	d.products = vec.Sized(d.products, runs*vec.Run)
+	corner := middle.moved(-float64(across+1)/2, -float64(down+1)/2)
+	for _, n := range d.sought {
+		f, b := &n.Coarse, n.Coarse.asBytes()
+		left, top := (room.cols-f.cols)/2, (room.rows-f.rows)/2
+		vec.Correlate(d.products, features.Cells[(top*stride+left)*vec.Lanes:], stride, b.weights, f.rows, b.bias)
+		d.work += len(d.products) * f.cols * f.rows / coarseFieldsInACell
+		perfect := func(energy float32) float32 { return byteLength * retina.CoarseGain * f.length(b.cover*energy) }
+		least := int16(d.leastCandidate() * perfect(faintest*float32(f.cols*f.rows)))
+		for row := 1; row <= down; row++ {
+			line := d.products[row*stride:][:across+2]
+			for before, product := range line[1 : across+1] {
+				if product < least {
+					continue
+				}
+				col := before + 1
+				above, below := d.products[(row-1)*stride+col], d.products[(row+1)*stride+col]
+				if product < max(line[col-1], line[col+1], above, below) {
+					continue
+				}
+				d.work++
+				dx, riseAcross := vec.Vertex(float32(line[col-1]), float32(product), float32(line[col+1]))
+				dy, riseDown := vec.Vertex(float32(above), float32(product), float32(below))
+				match := (float32(product) + riseAcross + riseDown) / perfect(features.Energy(left+col, top+row, f.cols, f.rows))
+				at := corner.moved(float64(col)+dx, float64(row)+dy).grown(1 / coarseGrain)
+				d.addCandidate(candidate{at, n, match - n.handicap()})
+			}
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package shared
+
+import (
+	"math"
+
+	"wwn/brain/internal/dn"
+	"wwn/brain/internal/retina"
+	"wwn/brain/internal/vec"
+	"wwn/scene"
+)
+
+const (
+	// A place is chosen by the few views that match within leadersWithin of the best. More is steadier, and slower.
+	mostLeaders   = 3
+	leadersWithin = 0.22
+	// sizeGain is the share of the best change of size that is taken. Lower is steadier.
+	sizeGain = 0.7
+	// hopeless is the match of a candidate's shape under which a close look ends early.
+	hopeless = 0.22
+)
+
+// Detector finds the columns at which a memory's neurons fire. It holds the retina and scratch memory, and remembers nothing.
+//
+// In principle every neuron answers at every column. In practice only those that can win are computed:
+// round where a thing is expected and, as far as a budget goes, at the peaks of a coarse pass over the frame.
+type Detector struct {
+	memory *Memory
+
+	// These are the inputs of the response under way.
+	frame *scene.Frame
+	z     dn.Z
+	alpha float32
+	// budget is the work that may be done on the frame, and work what has been.
+	budget, work int
+
+	retina     retina.Retina
+	matcher    matcher
+	features   featureMap
+	palette    [retina.PaletteSize]float32
+	sought     []*neuron
+	leaders    []*neuron
+	response   []float32
+	matches    []float32
+	pre        []float32
+	products   []int16
+	winners    []dn.Firing
+	candidates []candidate
+	detections []Detection
+}
+
+// NewDetector returns one for the neurons of a memory.
+func NewDetector(m *Memory) *Detector { return &Detector{memory: m} }
+
+// Begin gives the detector a frame, and the top-down input that goes with it.
+func (d *Detector) Begin(x dn.X, z dn.Z, alpha float32) {
+	d.frame, d.z = x.Frame, z
+	d.alpha = vec.Clamp(alpha, leastAlpha, 1-leastAlpha)
+	d.budget, d.work = x.Budget, 0
+	d.retina.Adapt(x.Frame)
+}
+
+// Detect returns what one pass over the frame finds, as far as the budget goes, whether or not it fires.
+// The result is valid until the next search.
+func (d *Detector) Detect() []Detection { return d.search(&sweep{}, d.budget, nil) }
+
+// examine takes a close look at a candidate: it finds the best place and size nearby, and lets all neurons compete there.
+func (d *Detector) examine(c candidate) (found Detection, ok bool) {
+	kin := d.memory.connected(c.by.name)
+	m := d.look(c.at, 1, 1, oneCell.withShapes(kin))
+	d.leaders = append(d.leaders[:0], c.by)
+	response := d.respond(m, d.leaders, nil, 0)
+	best := dn.Best(response)
+	at, height := m.peak(response, best)
+	if height < hopeless {
+		return found, false
+	}
+	d.leaders = d.fittest(d.leaders, m, m.centres[best], kin)
+	for range 2 {
+		before := at
+		at = d.settle(at, searchStep, d.leaders, nil, 0)
+		d.lookForAll(at)
+		found = d.compete(d.leaders[0], 0)
+		mayBeFurther := math.Abs(math.Log(at.cell/before.cell)) > sizeGain*sizeGain*math.Log(searchStep)
+		if found.LogOdds < doubtOdds || !mayBeFurther {
+			break
+		}
+	}
+	return found, true
+}
+
+// fittest returns those of a group that match best at one cell of a map, best first, in dst's memory.
+func (d *Detector) fittest(dst []*neuron, m *featureMap, centre int32, group []*neuron) []*neuron {
+	d.pre = d.pre[:0]
+	for _, n := range group {
+		d.pre = append(d.pre, d.matcher.matchAt(&n.Shape, m.view, centre)-n.handicap())
+	}
+	d.work += len(group) * shapeWork
+	d.winners = dn.TopK(d.winners, d.pre, mostLeaders)
+	dst = dst[:0]
+	for _, w := range d.winners {
+		if d.pre[w.Index] >= d.pre[d.winners[0].Index]-leadersWithin {
+			dst = append(dst, group[w.Index])
+		}
+	}
+	return dst
+}
+
+// respond returns the shape match at each column of a map: the mean of some leaders', with a share of a short-term field's if there is one.
+func (d *Detector) respond(m *featureMap, leaders []*neuron, shortTerm *field, share float32) []float32 {
+	d.response = vec.Sized(d.response, len(m.centres))
+	clear(d.response)
+	add := func(f *field, weight float32) {
+		vec.Mix(d.response, d.matcher.match(f, m.view, m.centres), 1, weight)
+		d.work += len(m.centres) * f.cols * f.rows / fieldsInACell
+	}
+	for _, n := range leaders {
+		add(&n.Shape, (1-share)/float32(len(leaders)))
+	}
+	if shortTerm != nil {
+		add(shortTerm, share)
+	}
+	return d.response
+}
+
+// settle tries a column a step smaller and larger, and returns the place and size at which respond is highest.
+// It leaves a feature map round the column itself, with room for all neurons to compete.
+func (d *Detector) settle(at column, step float64, leaders []*neuron, shortTerm *field, share float32) column {
+	room := oneCell.withShapes(leaders)
+	if shortTerm != nil {
+		room = room.with(shortTerm)
+	}
+	var peaks [3]column
+	var heights [3]float32
+	try := func(i int, growth float64) {
+		m := d.look(at.grown(growth), 1, 1, room)
+		response := d.respond(m, leaders, shortTerm, share)
+		peaks[i], heights[i] = m.peak(response, len(response)/2)
+	}
+	try(0, 1/step)
+	try(2, step)
+	rivals := oneCell.withShapes(d.memory.all)
+	room = span{max(room.cols, rivals.cols-2), max(room.rows, rivals.rows-2)} // The map reaches a cell further on each side.
+	try(1, 1)
+	steps, _ := vec.Vertex(heights[0], heights[1], heights[2])
+	settled := peaks[dn.Best(heights[:])]
+	settled.cell = at.cell * math.Pow(step, steps*sizeGain)
+	return settled.confined(d.frame)
+}

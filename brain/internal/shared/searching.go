@@ -1,0 +1,94 @@
+package shared
+
+import (
+	"slices"
+)
+
+// These are the work that a search gets in a tick, if the budget has it. After a loss, a cut or a new goal, its first pass gets all there is.
+const (
+	// waitingWork is for while a thing is lost or none is in sight, once the whole frame has been searched in vain.
+	waitingWork = 15_000
+	// othersWork is for while other known things may be in view.
+	othersWork = 8000
+	// doubtWork is for while the only known thing is followed, but may have been left behind.
+	doubtWork = 2000
+	// twinWork is for when there is nothing to find but a twin of the attended thing.
+	twinWork = 700
+)
+
+// leastWork is saved up before a search goes on, since less would mostly go on the rims of its bands.
+const leastWork = 6000
+
+// searching is the state of the search for things that have no track.
+type searching struct {
+	sweep
+	goal goal
+	// saved is the work that it has been given and has not yet used.
+	saved int
+}
+
+// renew makes the search an eager one again. It keeps its place in a first pass, or endless changes would let it get nowhere.
+func (s *searching) renew() {
+	if s.passes > 0 {
+		s.sweep = sweep{}
+	} else if s.sweep != (sweep{}) {
+		s.passes = -1
+	}
+}
+
+// lookFor starts the search again, with a thing that has just been lost.
+func (s *searching) lookFor(tm int, size float64) { s.sweep = sweep{lostType: tm, lostSize: size} }
+
+// Search looks for things that have no track, or that their track has lost, as far as the budget goes.
+func (ts *Tracks) Search() {
+	d, s := ts.detector, &ts.search
+	if goal := d.goal(); goal != s.goal {
+		s.goal, s.sweep = goal, sweep{}
+	}
+	s.saved += ts.searchWork()
+	if d.budget == 0 || s.saved < min(leastWork, d.budget) {
+		return
+	}
+	ts.known = ts.known[:0]
+	for _, t := range ts.all {
+		if !ts.isOut(t) && t.taughtLikeness() >= findOdds && t.detection.winner != nil {
+			ts.known = append(ts.known, candidate{at: t.matched, by: t.detection.winner})
+		}
+	}
+	work := min(s.saved, d.budget-d.work)
+	s.saved = 0
+	tracked := ts.lastID
+	for _, found := range d.search(&s.sweep, work, ts.known) {
+		if found.fires(ts.threshold(&found)) {
+			ts.associate(&found)
+		}
+	}
+	if ts.lastID > tracked && len(ts.all) > 1 { // Where there are several things, there may be more than one pass has room for.
+		s.renew()
+	}
+}
+
+// threshold returns the log-odds that a detection needs. Even odds are enough for a thing that was there a moment ago.
+func (ts *Tracks) threshold(found *Detection) float32 {
+	if t := ts.nearestWithoutItsThing(found); t != nil && !t.isVisible() {
+		return 0
+	}
+	return findOdds
+}
+
+// searchWork returns the work that the search deserves in this tick.
+func (ts *Tracks) searchWork() int {
+	best := ts.winner()
+	isSettled := best != nil && best.status == confirmed
+	switch {
+	case (!isSettled || ts.detector.hasGoal()) && ts.search.passes < 1:
+		return ts.detector.budget
+	case best == nil || slices.ContainsFunc(ts.all, func(t *track) bool { return !t.isVisible() }):
+		return waitingWork
+	case !isSettled || ts.detector.memory.names() > 1:
+		return othersWork
+	case best.likeness < doubtOdds || len(ts.all) > 1:
+		return doubtWork
+	}
+	return twinWork
+}

@@ -1,0 +1,170 @@
+package shared
+
+import (
+	"time"
+
+	"wwn/brain/internal/dn"
+	"wwn/brain/internal/outline"
+	"wwn/brain/internal/vec"
+	"wwn/scene"
+)
+
+// status is how far a track is believed.
+type status uint8
+
+const (
+	// lost is a thing that may be hidden. It is not reported, and is expected where it was heading.
+	lost status = iota
+	// tentative is a thing just found. It is reported, but must go on looking like its name.
+	tentative
+	// confirmed is a thing that is followed for as long as it is there, whatever it comes to look like.
+	confirmed
+)
+
+// A track's log-odds run from goneOdds to mostOdds. A tentative one is confirmed at the top, and any is lost under zero.
+const (
+	goneOdds = -3
+	mostOdds = 8
+	// firstOdds is what a track that was found starts with, and regainOdds what a lost one needs in order to be confirmed again.
+	firstOdds  = 0.6
+	regainOdds = 2
+)
+
+const (
+	// These are how many independent looks a second gives: at what a thing looks like, and at whether it is there.
+	likenessRate = 6
+	presenceRate = 15
+	// likenessShare is the part of a thing's likeness to its name that counts towards its presence.
+	likenessShare = 0.6
+	// benefitOfDoubt is added to that presence. More holds on through stranger changes, and lets go later.
+	benefitOfDoubt = 2
+	// collapse is the share of its last match under which a thing has gone from one frame to the next.
+	collapse = 0.55
+	// caution scales the read-out's log-odds of a hit, since real things surprise it more than generated ones did.
+	caution = 0.9
+)
+
+// permanence is how long a lost track waits for its thing. Longer rides out more, and gives more strangers its id.
+const permanence = 1500 * time.Millisecond
+
+// longestStep bounds the time that one frame counts for, so that a stalled camera does not wipe out what has been learned.
+const longestStep = 150 * time.Millisecond
+
+// track is one thing in view. It is that thing's own Z: a name, a place and a size, which steer where it is sought next.
+type track struct {
+	id      int
+	tm      int
+	status  status
+	logOdds float32
+	// wasVisible is what isVisible returned after the last frame.
+	wasVisible bool
+	// wasConfirmed says of a lost track that it was confirmed until then. Only such a one is still looked for where it was heading.
+	wasConfirmed bool
+	// hasVanished says of a lost track that its thing went from one frame to the next.
+	hasVanished bool
+	// age is how long it has been followed since it was placed, and patience how much longer it would wait if it were lost.
+	age, patience time.Duration
+	// followed is when the last frame was taken in which it was looked for.
+	followed time.Duration
+
+	// at and aspect are where its neurons are, and box is where its outline says that its sides are.
+	at     column
+	aspect float64
+	box    scene.Box
+	// matched is where its neurons last matched best, and velocity how fast that moves over the ground, in pixels a second.
+	matched  column
+	velocity scene.Point
+	// expected is where it should be in the newest frame, going by that velocity.
+	expected column
+
+	shortTerm shortTerm
+	// leaders are the long-term neurons that matched it best in the last frame, and leadersOf is the memory's revision at the time.
+	leaders   []*neuron
+	leadersOf int
+	// shortMatch and longMatch are how its short-term neuron and its best leader match.
+	shortMatch, longMatch outline.Agreement
+
+	outline outline.Outline
+	// sides is the running mean of the outline's reading, and hit its log-odds that box is right.
+	sides [4]float32
+	hit   float32
+
+	// detection is the last winner at its place. likeness is the running mean of taughtLikeness,
+	// and bestLikeness is the highest that it has been since the thing was found.
+	detection              Detection
+	likeness, bestLikeness float32
+
+	guessing guessing
+}
+
+func (t *track) isVisible() bool { return t.status != lost }
+
+// stepTo returns the time that has passed for the track when it is followed to a frame. It is never zero.
+func (t *track) stepTo(f *scene.Frame) time.Duration {
+	return min(max((f.Taken-t.followed).Abs(), time.Millisecond), longestStep)
+}
+
+// likenessNow returns the log-odds, from the last frame alone, that the track is on a thing of its name.
+func (t *track) likenessNow() float32 {
+	if t.detection.Type != t.tm {
+		return -mostOdds
+	}
+	return t.detection.LogOdds
+}
+
+// taughtLikeness is likenessNow without the help of self-taught views, which agree with any error that the track has made.
+func (t *track) taughtLikeness() float32 { return min(t.likenessNow(), t.detection.taughtOdds) }
+
+// accumulate adds one frame's evidence to the log-odds, and sets the status by them.
+// presence is the outline's log-odds that the thing which was being followed is still there,
+// and lastMatch is how its short-term neuron matched in the frame before.
+func (t *track) accumulate(presence, lastMatch float32, step time.Duration) {
+	seconds := float32(step.Seconds())
+	isCollapse := t.shortMatch.Match < collapse*lastMatch && t.likenessNow() < doubtOdds && presence < benefitOfDoubt
+	// Looking like its name speaks for a thing. Not looking like it says little, since things turn and bend.
+	presence += benefitOfDoubt + likenessShare*max(t.taughtLikeness()-doubtOdds, 0)
+	if t.status == tentative {
+		t.logOdds += seconds * likenessRate * (t.likenessNow() - keepOdds)
+	} else {
+		t.logOdds += seconds * presenceRate * presence
+	}
+	t.logOdds = vec.Clamp(t.logOdds, goneOdds, mostOdds)
+	isTakenForAnother := t.detection.Type != t.tm && t.detection.LogOdds >= findOdds
+	if t.isVisible() {
+		t.hasVanished = isCollapse
+	}
+	switch {
+	case presence < goneOdds || isTakenForAnother || isCollapse:
+		t.lose()
+		t.logOdds = goneOdds
+	case t.logOdds < 0:
+		t.lose()
+	case t.status == tentative && t.logOdds == mostOdds, t.status == lost && t.logOdds >= regainOdds:
+		t.status = confirmed
+	}
+}
+
+// lose stops a track being reported.
+func (t *track) lose() {
+	if t.isVisible() {
+		t.wasConfirmed = t.status == confirmed
+	}
+	t.status, t.logOdds = lost, min(t.logOdds, 0)
+}
+
+// doubt makes a track earn its place again by looking like its name.
+func (t *track) doubt() {
+	t.wasConfirmed, t.guessing.isBroken = false, true
+	if t.isVisible() {
+		t.status, t.logOdds = tentative, min(t.logOdds, regainOdds)
+	}
+}
+
+// coast moves a track to where its thing is expected, without having seen it there.
+func (t *track) coast(f *scene.Frame) {
+	t.at, t.matched = t.expected, t.expected
+	t.box = t.expected.box(f, t.aspect)
+}
+
+// confidence returns the chance that the track has the right name and box.
+func (t *track) confidence() float32 { return dn.Sigmoid(t.bestLikeness) * dn.Sigmoid(caution*t.hit) }

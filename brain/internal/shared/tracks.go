@@ -1,0 +1,161 @@
+package shared
+
+import (
+	"cmp"
+	"slices"
+
+	"wwn/brain/internal/dn"
+	"wwn/brain/internal/outline"
+	"wwn/brain/internal/retina"
+	"wwn/scene"
+)
+
+// mostTracks bounds the things that are followed at once.
+const mostTracks = 9
+
+const (
+	// A frame is of another scene if its likeness to the last is under cutBelow, and it shares less than cutTones of its tones.
+	cutTones = 0.85
+	cutBelow = 0.25
+	// cutMatch is the match that a track needs in order to outlast a cut.
+	cutMatch = 0.45
+)
+
+// Tracks follows each thing in view, and attends to one.
+type Tracks struct {
+	detector *Detector
+	finder   *outline.Finder
+	// all has the tracks that are in use, and spare those whose memory can be used again.
+	all, spare []*track
+	lastID     int
+	// attended is the track that has won attention. It keeps its claim while it is lost, and another stands in.
+	attended *track
+	// answered is the one that Z last answered with.
+	answered *track
+
+	motion retina.Motion
+	// shift is how far the picture has moved since the last frame, in pixels.
+	shift  scene.Point
+	search searching
+
+	// The rest is scratch memory.
+	current                 outline.Sighting
+	bottomUp, pre, nearness []float32
+	winners                 []dn.Firing
+	known                   []candidate
+	fromTeacher             []*neuron
+	queue                   []*track
+}
+
+// NewTracks returns tracks that see through a detector, and get their outlines from a read-out.
+func NewTracks(d *Detector, readOut outline.ReadOut) *Tracks {
+	return &Tracks{detector: d, finder: outline.NewFinder(readOut)}
+}
+
+// Follow moves every track on to the detector's frame, and drops those whose things have gone.
+func (ts *Tracks) Follow() {
+	isCut := ts.predict()
+	ts.followExcept(nil, isCut)
+}
+
+// predict carries the tracks along with the picture, and sets where each is expected. It reports whether there has been a cut to another scene.
+func (ts *Tracks) predict() (isCut bool) {
+	d := ts.detector
+	ts.motion.See(&d.retina, d.frame)
+	d.work += motionWork
+	hasChanged := ts.motion.Likeness < cutBelow
+	ts.shift = ts.motion.Shift
+	if hasChanged { // The head's own turn may be too large to measure, and is no cut.
+		ts.shift = scene.Point{X: d.z.Shift.X * float64(d.frame.Width()), Y: d.z.Shift.Y * float64(d.frame.Height())}
+		ts.search.renew()
+	}
+	isCut = hasChanged && ts.motion.SharedTones < cutTones && !d.z.Turned
+	for _, t := range ts.all {
+		t.wasVisible = t.isVisible()
+		if isCut {
+			t.velocity = scene.Point{}
+		}
+		seconds := t.stepTo(d.frame).Seconds()
+		travel := scene.Point{X: t.velocity.X * seconds, Y: t.velocity.Y * seconds}
+		t.at, t.matched = t.at.shifted(ts.shift), t.matched.shifted(ts.shift)
+		t.box = t.box.Moved(scene.Point{X: ts.shift.X / float64(d.frame.Width()), Y: ts.shift.Y / float64(d.frame.Height())})
+		t.expected = t.at.shifted(travel).confined(d.frame)
+		if t.leadersOf != d.memory.revision {
+			t.leaders, t.leadersOf = t.leaders[:0], d.memory.revision
+		}
+	}
+	ts.drop(func(t *track) bool {
+		isInFrame := t.at.box(d.frame, t.aspect).Intersect(scene.Whole).Area() > 0
+		return !isInFrame || len(d.memory.connected(t.tm)) == 0
+	})
+	return isCut
+}
+
+// followExcept follows all tracks but one, which may be nil. Past the budget, the unattended ones take turns.
+func (ts *Tracks) followExcept(placed *track, isCut bool) {
+	d := ts.detector
+	ts.queue = append(ts.queue[:0], ts.all...)
+	slices.SortStableFunc(ts.queue, func(a, b *track) int { return cmp.Compare(a.followed, b.followed) })
+	for i, t := range ts.queue {
+		mayWait := i > 0 && t != ts.attended && d.work > d.budget && !isCut
+		if t == placed || mayWait {
+			continue
+		}
+		ts.follow(t)
+		if isCut {
+			t.doubtAfterCut()
+		}
+		if t.wasVisible && !t.isVisible() {
+			ts.search.lookFor(t.tm, t.at.size(d.frame))
+		}
+	}
+	ts.separate()
+	ts.drop(func(t *track) bool { return !t.isVisible() && t.patience <= 0 })
+}
+
+// doubtAfterCut makes a track earn its place again, if its thing seems to be in the new scene too. Otherwise there is nothing to wait for.
+func (t *track) doubtAfterCut() {
+	t.patience = 0
+	if max(t.shortMatch.Match, t.longMatch.Match) < cutMatch {
+		t.lose()
+	}
+	t.doubt()
+}
+
+// add returns a new track, which must be placed, or nil if there is no room. One that is lost or vetoed gives up its room.
+func (ts *Tracks) add() *track {
+	if i := slices.IndexFunc(ts.all, ts.isOut); i >= 0 && len(ts.all) == mostTracks {
+		ts.remove(ts.all[i])
+	}
+	if len(ts.all) == mostTracks {
+		return nil
+	}
+	if len(ts.spare) == 0 {
+		ts.spare = append(ts.spare, &track{})
+	}
+	t := ts.spare[len(ts.spare)-1]
+	ts.spare = ts.spare[:len(ts.spare)-1]
+	ts.lastID++
+	t.id, t.status, t.wasVisible, t.patience, t.guessing = ts.lastID, lost, false, 0, guessing{}
+	ts.all = append(ts.all, t)
+	return t
+}
+
+func (ts *Tracks) remove(gone *track) { ts.drop(func(t *track) bool { return t == gone }) }
+
+// drop ends the tracks for which a function is true.
+func (ts *Tracks) drop(isGone func(*track) bool) {
+	ts.all = slices.DeleteFunc(ts.all, func(t *track) bool {
+		if !isGone(t) {
+			return false
+		}
+		if t == ts.attended {
+			ts.attended = nil
+		}
+		if t == ts.answered {
+			ts.answered = nil
+		}
+		ts.spare = append(ts.spare, t)
+		return true
+	})
+}
