@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"wwn/brain"
 	"wwn/internal/measure/sim"
 	"wwn/scene"
 	"wwn/teacher/protocol"
@@ -105,24 +106,33 @@ func TestNoIdIsUsedTwice(t *testing.T) {
 	require.Equal(t, last, w.sight.ID, "a thing with a new name is the same thing")
 }
 
+// The track learns the cat as it bends and turns, so a brain that learns only from lessons must miss more.
 func TestOneBoxFollowsTheCatThroughItsRound(t *testing.T) {
 	t.Parallel()
-	room := sim.NewRoom(1)
-	room.AddCat()
-	w := worldWith(t, Options{}, room)
-	w.teachNow("cat")
-	w.run(1)
 	const frames = 20 * sim.Rate
-	id, hits, narrowest, widest := w.sight.ID, 0, math.Inf(1), 0.0
-	for range frames {
-		if w.run(1); w.hits("cat") && w.sight.ID == id {
-			hits++
-			narrowest, widest = min(narrowest, w.sight.Box.W/w.sight.Box.H), max(widest, w.sight.Box.W/w.sight.Box.H)
+	follow := func(learning brain.Learning) (hits int, stretch float64) {
+		room := sim.NewRoom(1)
+		room.AddCat()
+		w := worldWith(t, Options{}, room)
+		w.memory.Brain.SetParameters(brain.Parameters{Alpha: 0.3, Learning: learning})
+		w.teachNow("cat")
+		w.run(1)
+		id, narrowest, widest := w.sight.ID, math.Inf(1), 0.0
+		for range frames {
+			if w.run(1); w.hits("cat") && w.sight.ID == id {
+				hits++
+				aspect := w.sight.Box.W / w.sight.Box.H
+				narrowest, widest = min(narrowest, aspect), max(widest, aspect)
+			}
 		}
+		t.Log(learning, hits, "of", frames)
+		return hits, widest / narrowest
 	}
-	t.Log(hits, "of", frames, "with aspects from", narrowest, "to", widest)
+	hits, stretch := follow(brain.FromEverything)
 	require.Greater(t, hits, frames*9/10)
-	require.Greater(t, widest/narrowest, 1.4, "the box changes shape as the cat sits up")
+	require.Greater(t, stretch, 1.4, "the box changes shape as the cat sits up")
+	hitsWithoutLearning, _ := follow(brain.FromLessons)
+	require.Greater(t, frames-hitsWithoutLearning, 2*(frames-hits))
 }
 
 func TestItHoldsOnThroughAChangeOfLight(t *testing.T) {
