@@ -1,30 +1,43 @@
 package y4m
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+	"sync"
+)
+
+// levelTable has the new levels of each pair of samples. Every pixel passes through one, and pairs halve the look-ups.
+type levelTable [1 << 16]uint16
 
 // These tables take television levels (BT.601) to the full range that a Frame holds.
 var (
-	lumaLevels   = levelTable(16, 0, 255.0/219)
-	chromaLevels = levelTable(128, 128, 255.0/224)
+	lumaLevels   = sync.OnceValue(func() *levelTable { return newLevelTable(16, 0, 255.0/219) })
+	chromaLevels = sync.OnceValue(func() *levelTable { return newLevelTable(128, 128, 255.0/224) })
 )
 
-// levelTable returns a table that moves the level oldZero to newZero, and stretches the others about it by gain.
-func levelTable(oldZero, newZero, gain float64) (table [256]byte) {
-	for level := range table {
+// newLevelTable returns a table that moves the level oldZero to newZero, and stretches the others about it by gain.
+func newLevelTable(oldZero, newZero, gain float64) *levelTable {
+	var single [256]uint16
+	for level := range single {
 		stretched := math.Round((float64(level)-oldZero)*gain + newZero)
-		table[level] = byte(min(max(stretched, 0), 255))
+		single[level] = uint16(min(max(stretched, 0), 255))
+	}
+	table := &levelTable{}
+	for pair := range table {
+		table[pair] = single[pair>>8]<<8 | single[byte(pair)]
 	}
 	return table
 }
 
-// mapLevels replaces each sample of a plane with its entry in a table.
-func mapLevels(plane []byte, table *[256]byte) {
-	for ; len(plane) >= 8; plane = plane[8:] { // The loop is unrolled, since every pixel passes here.
-		p := (*[8]byte)(plane)
-		p[0], p[1], p[2], p[3] = table[p[0]], table[p[1]], table[p[2]], table[p[3]]
-		p[4], p[5], p[6], p[7] = table[p[4]], table[p[5]], table[p[6]], table[p[7]]
+// apply replaces each sample of a plane with its new level.
+func (t *levelTable) apply(plane []byte) {
+	for ; len(plane) >= 8; plane = plane[8:] {
+		old := binary.LittleEndian.Uint64(plane)
+		low := uint64(t[uint16(old)]) | uint64(t[uint16(old>>16)])<<16
+		high := uint64(t[uint16(old>>32)]) | uint64(t[old>>48])<<16
+		binary.LittleEndian.PutUint64(plane, low|high<<32)
 	}
 	for i, level := range plane {
-		plane[i] = table[level]
+		plane[i] = byte(t[level])
 	}
 }

@@ -186,9 +186,9 @@ func (r *Reader) Read(f *scene.Frame) error {
 		return ErrCutShort
 	}
 	if r.isLimitedRange {
-		mapLevels(f.Y, &lumaLevels)
-		mapLevels(f.Cb, &chromaLevels)
-		mapLevels(f.Cr, &chromaLevels)
+		lumaLevels().apply(f.Y)
+		chromaLevels().apply(f.Cb)
+		chromaLevels().apply(f.Cr)
 	}
 	return err
 }
