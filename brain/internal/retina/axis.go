@@ -1,6 +1,10 @@
 package retina
 
-import "wwn/brain/internal/vec"
+import (
+	"math"
+
+	"wwn/brain/internal/vec"
+)
 
 // mostTaps bounds the pixels that a sample reads along each axis.
 // A wider filter takes every second or third pixel, which is ample against noise.
@@ -14,20 +18,30 @@ const (
 
 // axis places samples along one side of a plane, and holds the filter of each.
 type axis struct {
+	placement
+	// first and last are the outermost pixels under any sample.
+	first, last int
+	// filters has room for each sample's taps, of which so many are in use.
+	filters [][mostTaps]vec.Tap
+	taps    int
+	// made is what the filters were last made for.
+	made filtering
+}
+
+// placement is where the samples are.
+type placement struct {
 	// start is the first sample's centre, step the distance between samples, and radius
 	// half the width of a filter. All three are in fixed point.
 	start, step, radius int64
 	// size is the number of pixels along the side.
 	size int
-	// first and last are the outermost pixels under any sample.
-	first, last int
-	filters     []filter
 }
 
-// filter is the taps of one sample, of which the first count are in use.
-type filter struct {
-	taps  [mostTaps]vec.Tap
-	count int
+// filtering is all that the filters depend on.
+type filtering struct {
+	placement
+	samples, origin, stride int
+	gain                    float32
 }
 
 // placeSamples spreads samples over a stretch of a side that has size pixels.
@@ -53,30 +67,38 @@ func (a *axis) support(i int) (centre int64, first, last int) {
 // makeFilters gives each sample a triangle filter whose weights add up to gain.
 // In the memory that is filtered, pixels lie stride apart from pixel origin on.
 func (a *axis) makeFilters(origin, stride int, gain float32) {
+	wanted := filtering{a.placement, len(a.filters), origin, stride, gain}
+	if wanted == a.made { // Cb and Cr share theirs, as do the strips of a picture.
+		return
+	}
+	a.made = wanted
+	// Every filter has as many taps as the widest, since a loop of steady length is quicker.
+	widest := int((2*a.radius + onePixel - 1) >> fractionBits)
+	skip := (widest-1)/mostTaps + 1
+	a.taps = (widest-1)/skip + 1
+	radius := float32(a.radius)
 	for i := range a.filters {
-		f := &a.filters[i]
 		centre, first, last := a.support(i)
-		skip := 1
-		if last-first >= mostTaps {
-			skip = (last-first)/mostTaps + 1
+		if skip > 1 {
 			first += (last - first) % skip / 2
 		}
-		var count int
-		var sum int64
-		for pixel := first; pixel <= last; pixel += skip {
-			fromCentre := int64(pixel)*onePixel - centre
-			weight := a.radius - max(fromCentre, -fromCentre)
-			f.taps[count%mostTaps] = vec.Tap{Offset: int32((pixel - origin) * stride), Weight: float32(weight)}
+		taps, fromCentre := a.filters[i][:a.taps], float32(int64(first)*onePixel-centre)
+		var sum float32
+		for tap := range taps {
+			pixel := first + tap*skip
+			weight := radius - vec.Abs(fromCentre)
+			// A tap past the last pixel reads that one, and has no weight.
+			weight = math.Float32frombits(math.Float32bits(weight) &^ uint32((last-pixel)>>31))
+			taps[tap] = vec.Tap{Offset: int32((min(pixel, last) - origin) * stride), Weight: weight}
 			sum += weight
-			count++
+			fromCentre += float32(skip * onePixel)
 		}
-		scale := gain / float32(sum)
-		for tap := range f.taps[:count] {
-			f.taps[tap].Weight *= scale
+		scale := gain / sum
+		for tap := range taps {
+			taps[tap].Weight *= scale
 		}
-		f.count = count
 	}
 }
 
 // filter returns the taps of sample i.
-func (a *axis) filter(i int) []vec.Tap { return a.filters[i].taps[:a.filters[i].count] }
+func (a *axis) filter(i int) []vec.Tap { return a.filters[i][:a.taps] }

@@ -48,8 +48,14 @@ type edges struct {
 	whitening              [9]vec.Tap
 }
 
+// picture returns some rows of pixels, whose count is a multiple of 4. They are valid until the next call.
+type picture func(first, count int) []float32
+
+// stripLines is the number of rows of pixels that are binned at a time, so that they stay in a core's cache. It is a multiple of 4.
+const stripLines = 60
+
 // compute finds the orientation bins of a picture that is wide by high cells.
-func (e *edges) compute(pixels []float32, wide, high int, fans []vec.Fan, light float32) {
+func (e *edges) compute(pixels picture, wide, high int, fans []vec.Fan, light float32) {
 	cols, rows := wide-2, high-2
 	e.stride = cols
 	e.depth = len(fans) * vec.Lanes
@@ -59,7 +65,7 @@ func (e *edges) compute(pixels []float32, wide, high int, fans []vec.Fan, light 
 }
 
 // pool bins the gradients of each cell and of half a cell round it, under a triangle.
-func (e *edges) pool(pixels []float32, cols, rows int, fans []vec.Fan) {
+func (e *edges) pool(pixels picture, cols, rows int, fans []vec.Fan) {
 	const size = vec.CellPixels
 	const span = 2 * size // The triangle spans two cells.
 	width := (cols + 2) * size
@@ -71,8 +77,13 @@ func (e *edges) pool(pixels []float32, cols, rows int, fans []vec.Fan) {
 	across := []vec.Tap{{Offset: int32(width), Weight: -1}, {Offset: int32(width + 2), Weight: 1}}
 	down := []vec.Tap{{Offset: 1, Weight: -1}, {Offset: int32(2*width + 1), Weight: 1}}
 	var triangle [span]vec.Tap
-	for y := range (rows + 1) * size {
-		above := pixels[(y+size/2-1)*width+size/2-1:]
+	var strip []float32
+	lines := (rows + 1) * size
+	for y := range lines {
+		if y%stripLines == 0 { // A gradient also reads the rows above and below it.
+			strip = pixels(y+size/2-1, min(stripLines, lines-y)+size)
+		}
+		above := strip[y%stripLines*width+size/2-1:]
 		vec.Filter(e.gx, above, across)
 		vec.Filter(e.gy, above, down)
 		vec.Orient(e.lines[y%span*lineLength:][:lineLength], e.gx, e.gy, fans)

@@ -27,9 +27,6 @@ type Resampler struct {
 	filtered, transposed []float32
 }
 
-// stripRows is the number of rows that are resampled at a time, so that the scratch memory stays in a core's cache.
-const stripRows = 96
-
 // Resample fills dst with cols by rows samples of a window, from 0 to 1, under
 // a triangle filter that is as wide as it takes not to alias. Both sizes are multiples of 4.
 //
@@ -48,24 +45,17 @@ func (r *Resampler) Resample(dst []float32, cols, rows int, f *scene.Frame, c Ch
 	usedCols := r.across.last - firstCol + 1
 	paddedCols := roundUpTo4(usedCols)
 	r.down.makeFilters(0, width, 1.0/255)
-	filtersHeight := 0 // The filters across suit a strip of this height.
-	for top := 0; top < rows; top += stripRows {
-		height := min(rows-top, stripRows)
-		if height != filtersHeight {
-			filtersHeight = height
-			r.across.makeFilters(firstCol, height, 1)
-		}
-		r.filtered = vec.Sized(r.filtered, height*max(paddedCols, cols))
-		r.transposed = vec.Sized(r.transposed, height*paddedCols)
-		for y := range height {
-			vec.FilterBytes(r.filtered[y*paddedCols:][:usedCols], plane[firstCol:], r.down.filter(top+y))
-		}
-		vec.Transpose(r.transposed, r.filtered, height, paddedCols)
-		for x := range cols {
-			vec.Filter(r.filtered[x*height:][:height], r.transposed, r.across.filter(x))
-		}
-		vec.Transpose(dst[top*cols:], r.filtered, cols, height)
+	r.across.makeFilters(firstCol, rows, 1)
+	r.filtered = vec.Sized(r.filtered, rows*max(paddedCols, cols))
+	r.transposed = vec.Sized(r.transposed, rows*paddedCols)
+	for y := range rows {
+		vec.FilterBytes(r.filtered[y*paddedCols:][:usedCols], plane[firstCol:], r.down.filter(y))
 	}
+	vec.Transpose(r.transposed, r.filtered, rows, paddedCols)
+	for x := range cols {
+		vec.Filter(r.filtered[x*rows:][:rows], r.transposed, r.across.filter(x))
+	}
+	vec.Transpose(dst, r.filtered, cols, rows)
 }
 
 func roundUpTo4(n int) int { return (n + 3) &^ 3 }

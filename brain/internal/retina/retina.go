@@ -71,15 +71,15 @@ func (r *Retina) Look(f *scene.Frame, x, y, side float64, cols, rows int) *View 
 // findEdges computes the orientation bins of the given fans, for the cells that Look describes and their rim.
 func (r *Retina) findEdges(f *scene.Frame, x, y, side float64, cols, rows int, fans []vec.Fan) {
 	wide, high := cols+2*rim, rows+2*rim
-	w := Window{
-		Left:   x - side*float64(wide)/2,
-		Top:    y - side*float64(high)/2,
-		Width:  side * float64(wide),
-		Height: side * float64(high),
+	pixel, width := side/vec.CellPixels, wide*vec.CellPixels
+	left, top := x-side*float64(wide)/2, y-side*float64(high)/2
+	strip := func(first, count int) []float32 {
+		w := Window{Left: left, Top: top + pixel*float64(first), Width: side * float64(wide), Height: pixel * float64(count)}
+		r.pixels = vec.Sized(r.pixels, width*count)
+		r.Resample(r.pixels, width, count, f, Luma, w)
+		return r.pixels
 	}
-	r.pixels = vec.Sized(r.pixels, wide*high*vec.CellPixels*vec.CellPixels)
-	r.Resample(r.pixels, wide*vec.CellPixels, high*vec.CellPixels, f, Luma, w)
-	r.edges.compute(r.pixels, wide, high, fans, r.light())
+	r.edges.compute(strip, wide, high, fans, r.light())
 }
 
 // blur filters a grid with the same taps across and down. Each output cell is
