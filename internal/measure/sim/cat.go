@@ -3,7 +3,6 @@ package sim
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -25,7 +24,7 @@ func (r *Room) AddCat() {
 	var last atomic.Pointer[timedLook]
 	cat := &Thing{Label: "cat"}
 	cat.Path = func(at time.Duration) Placing {
-		return Placing{Bearing: scene.Pose{Pan: scene.Degrees(2 + 17*math.Sin(catPhase(at))), Tilt: -18}, Size: 15}
+		return Placing{Bearing: scene.Pose{Pan: scene.Degrees(2 + 17*math.Sin(catPhase(at))), Tilt: -17}, Size: 15}
 	}
 	cat.lookAt = func(at time.Duration) look {
 		kept := last.Load()
@@ -36,7 +35,7 @@ func (r *Room) AddCat() {
 		}
 		return kept.look
 	}
-	r.Things = slices.Insert(r.Things, 0, cat)
+	r.Things = append(r.Things, cat)
 }
 
 // catPhase returns how far the cat is through its round, in radians. It starts in the middle of the room, walking right.
@@ -48,12 +47,12 @@ func paintCat(pen *gg.Context, phase float64) {
 	pace := math.Cos(phase)
 	stride := 22 * math.Sin(phase)
 	rearing := math.Pow(1-math.Abs(pace), 2)
-	// It narrows as it turns, and then faces the other way.
-	pen.Scale(math.Copysign(min(0.55+3*math.Abs(pace), 1), pace), 1)
+	// facing is 1 to the right and -1 to the left. It passes through 0 as the cat turns towards the camera.
+	facing := math.Tanh(5 * pace)
 
 	line := func(colour string, width float64, xy ...float64) {
-		pen.MoveTo(xy[0], xy[1])
-		pen.QuadraticTo(xy[2], xy[3], xy[4], xy[5])
+		pen.MoveTo(facing*xy[0], xy[1])
+		pen.QuadraticTo(facing*xy[2], xy[3], facing*xy[4], xy[5])
 		pen.SetHexColor(colour)
 		pen.SetLineWidth(width)
 		pen.Stroke()
@@ -71,17 +70,17 @@ func paintCat(pen *gg.Context, phase float64) {
 		swing := 11 * (1 - rearing) * math.Sin(stride+math.Pi*float64(leg%2)+float64(leg/2))
 		footY := min(y+26, floor)
 		line(coat, 9, x, y, x+swing/2-4, (y+footY)/2, x+swing, footY)
-		oval(pen, paw, x+swing+1, footY, 4.5, 3)
+		oval(pen, paw, facing*(x+swing+1), footY, 4.5, 3)
 	}
 	line(coat, 28, hipX, hipY, (hipX+shoulderX)/2, (hipY+shoulderY)/2-3*wag, shoulderX, shoulderY)
 	for along := 0.0; along < 1; along += 0.25 {
-		oval(pen, stripe, hipX+along*34*cos, hipY+along*34*sin-4, 2, 7)
+		oval(pen, stripe, facing*(hipX+along*34*cos), hipY+along*34*sin-4, 2, 7)
 	}
-	pen.Translate(shoulderX+13*cos, shoulderY-11+2*math.Sin(stride))
+	pen.Translate(facing*(shoulderX+13*cos), shoulderY-11+2*math.Sin(stride))
 	oval(pen, coat, 0, 0, 12, 10)
-	oval(pen, paw, 2, 5, 6, 4)
+	oval(pen, paw, 2*facing, 5, 6, 4)
 	for _, side := range []float64{-1, 1} {
 		polygon(pen, stripe, side*11, -3, side*10, -18, side*2, -9)
-		oval(pen, "#c0eb75", 2+side*5, -2, 2.4, 2.4)
+		oval(pen, "#c0eb75", 2*facing+side*5, -2, 2.4, 2.4)
 	}
 }
