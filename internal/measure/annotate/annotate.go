@@ -54,7 +54,7 @@ func (p *Painter) Paint(f *scene.Frame, sight protocol.Sight) *scene.Frame {
 func (p *Painter) drawThing(thing protocol.Thing, ink color.RGBA) {
 	box := thing.Box.Pixels(p.frame.Rect.Max)
 	p.drawOutline(box, ink)
-	p.drawCaption(box, fmt.Sprintf(" %s %.0f%% ", thing.Label, 100*thing.Confidence), ink)
+	p.drawCaption(box, fmt.Sprintf(" %s #%d %.0f%% ", thing.Label, thing.ID, 100*thing.Confidence), ink)
 }
 
 func (p *Painter) drawOutline(box image.Rectangle, ink color.RGBA) {

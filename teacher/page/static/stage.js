@@ -1,6 +1,6 @@
 // The live picture, and the box that a finger draws on it.
 
-/** @import {Box, Preview} from "./types.js" */
+/** @import {Box, Preview, Sight} from "./types.js" */
 
 /** A drag shorter than this many CSS pixels either way is a tap. */
 const LEAST_DRAG = 12;
@@ -144,11 +144,11 @@ export class Stage {
     if (!this.#isLive) {
       return;
     }
-    for (const { box, label } of caption.others ?? []) {
-      this.#outline(pen, box, "--other", label);
+    for (const other of caption.others ?? []) {
+      this.#outline(pen, other.box, "--other", tagOf(other, caption));
     }
     if (caption.label && caption.box) {
-      this.#outline(pen, caption.box, "--seen", caption.label);
+      this.#outline(pen, caption.box, "--seen", tagOf(caption, caption));
     }
   }
 
@@ -175,4 +175,14 @@ export class Stage {
     pen.fillStyle = "#06210f";
     pen.fillText(label, left + 7 * unit, top + 19 * unit, wide - 14 * unit);
   }
+}
+
+/**
+ * Returns the words above a thing's box: its name, and its id if it has a twin in the sight.
+ * @param {{id?: number, label: string | null}} thing
+ * @param {Sight} sight
+ */
+function tagOf({ id, label }, sight) {
+  const namesakes = [sight, ...(sight.others ?? [])].filter((each) => each.label === label);
+  return namesakes.length > 1 ? `${label} #${id}` : `${label}`;
 }
