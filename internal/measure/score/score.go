@@ -128,7 +128,7 @@ func (s Score) String() string {
 		fmt.Fprintf(&out, "False claims:  %.1f%% of the frames without it\n", 100*s.FalseClaims)
 	}
 	for _, b := range s.Reliability {
-		fmt.Fprintf(&out, "At a confidence of %3.0f%%, %3.0f%% of %d sights were hits\n", 100*b.Confidence, 100*b.Hits, b.Sights)
+		fmt.Fprintf(&out, "At a confidence of %3.0f%%, %3.0f%% were hits, out of %d\n", 100*b.Confidence, 100*b.Hits, b.Sights)
 	}
 	return out.String()
 }
