@@ -159,6 +159,7 @@ func TestAGoalIsNoEvidence(t *testing.T) {
 func TestExpectationKeepsAttentionWhereItWas(t *testing.T) {
 	bothKinds(t, func(_ *testing.T, p *pupil) {
 		for _, first := range []shown{brick, leaf} {
+			p.watch(60, free, first) // The other is no longer waited for.
 			p.sees(first, free, first)
 			for range 3 {
 				p.sees(first, free, brick, leaf)

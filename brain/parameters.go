@@ -29,7 +29,7 @@ type Parameters struct {
 }
 
 // usualWork is 3 to 4 ms on a desktop core. The shared kind defines its unit.
-const usualWork = 44_000
+const usualWork = 40_000
 
 // work returns the budget in the shared kind's own unit.
 func (p Parameters) work() int { return int(cmp.Or(p.Budget, 1) * usualWork) }

@@ -31,9 +31,9 @@ type Motion struct {
 	// SharedTones is the overlap of their histograms of brightness. It stays near 1 through a pan that is too fast to measure.
 	SharedTones float32
 
-	// frames has the newest frame and the one before it, with their brightness alone.
-	frames [2]scene.Frame
-	// details has each sample's difference from its neighbours in those frames, squashed to between -1 and 1.
+	// kept has the previous frame's brightness alone.
+	kept scene.Frame
+	// details has each sample's difference from its neighbours in the newest frame and the one before, squashed to between -1 and 1.
 	details [2][]float32
 	// tones has the share of the samples at each level of brightness, in those frames.
 	tones [2][toneLevels]float32
@@ -42,28 +42,30 @@ type Motion struct {
 	shifts                                       []int32
 }
 
-// Previous returns the brightness of the frame before the newest. It is the newest itself if there was none like it.
-func (m *Motion) Previous() *scene.Frame {
-	if m.frames[1].Rect != m.frames[0].Rect {
-		return &m.frames[0]
+// Previous returns the brightness of the frame that was last kept. It is the given frame itself if that was not like it.
+func (m *Motion) Previous(f *scene.Frame) *scene.Frame {
+	if m.kept.Rect != f.Rect {
+		return f
 	}
-	return &m.frames[1]
+	return &m.kept
 }
 
-// See takes in the next frame, and measures how it has moved.
+// See takes in the next frame, and measures how it has moved. Keep must follow, once the previous frame is no longer needed.
 func (m *Motion) See(r *Retina, f *scene.Frame) {
-	m.frames[0], m.frames[1] = m.frames[1], m.frames[0]
 	m.details[0], m.details[1] = m.details[1], m.details[0]
-	newest := &m.frames[0]
-	newest.Rect, newest.YStride, newest.Taken = f.Rect, f.YStride, f.Taken
-	newest.Y = append(newest.Y[:0], f.Y...)
 	m.findDetail(r, f)
 	m.compareTones()
-	if m.frames[1].Rect == f.Rect {
+	if m.kept.Rect == f.Rect {
 		m.correlate(f)
 	} else {
 		m.Shift, m.Likeness, m.SharedTones = scene.Point{}, 0, 0
 	}
+}
+
+// Keep makes a frame the previous one.
+func (m *Motion) Keep(f *scene.Frame) {
+	m.kept.Rect, m.kept.YStride = f.Rect, f.YStride
+	m.kept.Y = append(m.kept.Y[:0], f.Y...)
 }
 
 func (m *Motion) findDetail(r *Retina, f *scene.Frame) {

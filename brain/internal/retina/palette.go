@@ -25,7 +25,7 @@ const (
 const (
 	FineSamples   = 16 // FineSamples is for a close look.
 	CoarseSamples = 13 // CoarseSamples is for a first look at a candidate.
-	frameSamples  = 64 // frameSamples is for a whole frame.
+	frameSamples  = 48 // frameSamples is for a whole frame.
 )
 
 var paletteBlur = []float32{paletteSide, 1 - 2*paletteSide, paletteSide}

@@ -12,7 +12,7 @@ const fastestHidden = 4
 
 // associate gives a detection that fires to the track that it belongs to, or else to a new one.
 func (ts *Tracks) associate(found *Detection) {
-	// The tracks that are already there have the first claim.
+	// The tracks that are already there have the first claim, and the eldest of them comes first.
 	var there *track
 	for _, t := range ts.all {
 		if !t.isVisible() || !t.isOn(found) {
@@ -21,14 +21,16 @@ func (ts *Tracks) associate(found *Detection) {
 		if !found.displaces(t) {
 			return
 		}
-		there = t
+		if there == nil {
+			there = t
+		}
 	}
 	if there != nil && there.tm == found.Type { // The detection has a better box for the same thing.
 		ts.place(there, found)
 		return
 	}
 	ts.remove(there) // It was something else, so it does not keep its id.
-	t := ts.nearestWithoutItsThing(found)
+	t := ts.nearestLost(found)
 	if t == nil {
 		t = ts.add()
 	}
@@ -38,16 +40,14 @@ func (ts *Tracks) associate(found *Detection) {
 	}
 }
 
-// nearestWithoutItsThing returns the nearest track of a detection's name that is lost and could have got there, or nil.
-// If a teacher's view is sure of the detection, one that looks nothing like its name counts too, since it has probably strayed.
-func (ts *Tracks) nearestWithoutItsThing(found *Detection) (nearest *track) {
+// nearestLost returns the nearest track of a detection's name that is lost and could have got there, or nil.
+func (ts *Tracks) nearestLost(found *Detection) (nearest *track) {
 	at, _ := columnOf(ts.detector.frame, found.Box)
 	least := math.Inf(1)
 	for _, t := range ts.all {
-		hasStrayed := t.likeness < doubtOdds && found.taughtOdds >= sureOdds
 		distance := at.distance(t.at)
-		isWithinReach := distance < objectSide*(1+fastestHidden*(permanence-t.patience).Seconds())+followReach
-		if t.tm == found.Type && (!t.isVisible() && isWithinReach || t.isVisible() && hasStrayed) && distance < least {
+		isWithinReach := distance < objectSide*(1+fastestHidden*(permanence-t.patience).Seconds())+leastReach
+		if t.tm == found.Type && !t.isVisible() && isWithinReach && distance < least {
 			nearest, least = t, distance
 		}
 	}

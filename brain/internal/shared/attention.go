@@ -8,17 +8,13 @@ const (
 	// saliencePerOdds turns a track's likeness into a bottom-up match, which is at most mostSalience. More lets attention flit.
 	saliencePerOdds = 0.05
 	mostSalience    = 0.7
-	// Between look-alikes, the view that was taught more lately wins, since things change. A view loses up to staleLoss,
-	// and half of that once its name has had staleHalf lessons that it did not learn.
-	staleLoss = 0.4
-	staleHalf = 15
 )
 
 // attend chooses the track that Z answers with, or returns nil if none fires.
 func (ts *Tracks) attend() *track {
 	winner := ts.winner()
 	// A thing that has slipped out of sight is probably behind something, and the winner only stands in for it.
-	isAwaited := ts.attended != nil && !ts.attended.isVisible() && !ts.attended.hasVanished
+	isAwaited := ts.attended != nil && !ts.attended.isVisible()
 	if winner != nil && !isAwaited {
 		ts.attended = winner
 	}
@@ -54,6 +50,5 @@ func (ts *Tracks) salience(t *track) float32 {
 	if t == ts.attended && t.patience > 0 {
 		return 1
 	}
-	stale := float32(t.detection.stale)
-	return min(saliencePerOdds*t.likeness-staleLoss*stale/(stale+staleHalf), mostSalience)
+	return min(saliencePerOdds*t.likeness, mostSalience)
 }

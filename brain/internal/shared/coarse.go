@@ -64,7 +64,7 @@ func (d *Detector) scan(middle column, across, down int) {
 	// One more column on each side gives every peak its neighbours.
 	features := d.retina.LookCoarsely(d.frame, middle.x, middle.y, middle.cell, across+room.cols+1, down+room.rows+1)
 	stride := features.Cols
-	d.work += int(coarseWork * float64(stride*features.Rows))
+	d.work += int(d.coarseRowWork(stride) * float64(features.Rows))
 	runs := ((down+1)*stride + across + 2 + vec.Run - 1) / vec.Run
 	d.products = vec.Sized(d.products, runs*vec.Run)
 	corner := middle.moved(-float64(across+1)/2, -float64(down+1)/2)

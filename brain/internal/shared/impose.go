@@ -34,6 +34,7 @@ func (ts *Tracks) impose(box scene.Box, tm int) *track {
 		ts.place(taught, lesson)
 	}
 	taught.status, taught.logOdds, taught.patience = confirmed, mostOdds, permanence
+	taught.wasVisible = true // It is no lost track that has come back on a twin.
 	taught.guessing.borneOut = ts.detector.frame.Taken
 	ts.attended, ts.answered = taught, taught
 	ts.followExcept(taught, isCut)

@@ -72,10 +72,6 @@ func (m *Memory) learnView(d *Detector, box scene.Box, tm int, followedAs int) *
 		m.index() // Some may have been corrected.
 		return nil
 	}
-	for _, n := range m.connected(tm) {
-		n.Stale++
-	}
-	winner.Stale = 0
 	m.update(d, winner, box, tm)
 	return winner
 }
@@ -122,6 +118,9 @@ func (m *Memory) update(d *Detector, n *neuron, box scene.Box, tm int) {
 	reach := 0
 	if n.Age%backgroundEvery == 1 {
 		reach = backgroundReach
+	}
+	if tm == dn.None { // One lesson may make several of these, and they are never sought.
+		reach = min(reach, objectSide)
 	}
 	fine := d.look(at, reach, reach, oneCell.with(&n.Shape))
 	energy := n.Shape.learn(n.Shape.Mean, fine.view, fine.centre(), rate)

@@ -10,7 +10,7 @@ import (
 
 const (
 	// studyEvery is how often the rest of a taught frame is searched while lessons go on.
-	studyEvery = 500 * time.Millisecond
+	studyEvery = 120 * time.Millisecond
 	// twinAbove is the match from which a look-alike in a taught frame is taken for a second one of the thing.
 	twinAbove = 0.8
 	// backgroundWork is the least search that "nothing is here" gets. It cannot go on in the next tick, and a slow machine must not lose the lesson.
@@ -54,7 +54,7 @@ func (y *Y) studyAround(box scene.Box, tm int) {
 	z := d.z
 	d.z = dn.Z{TM: dn.Imposed, Type: tm}
 	y.studied = d.frame.Taken
-	for _, found := range d.search(&y.study, d.budget-d.work-followingWork, nil) {
+	for _, found := range d.search(&y.study, d.budget*3/4-d.work, nil) {
 		isLookAlike := found.Type == tm && found.LogOdds >= keepOdds && found.match < twinAbove && !found.Box.IsOnSameThing(box)
 		hasRoom := len(y.connected(dn.None)) < mostViews(dn.None)/2 && len(y.neurons) < MostNeurons*9/10
 		if isLookAlike && hasRoom {
@@ -75,7 +75,7 @@ func (y *Y) teachBackground(isLive bool) (out dn.Y) {
 	}
 	for _, found := range d.search(&sweep{}, d.budget, nil) {
 		isNew := !slices.ContainsFunc(wrong, func(other Detection) bool { return other.Box.Overlap(found.Box) >= sameBox })
-		if found.fires(findOdds) && isNew {
+		if found.fires(d.threshold()) && isNew {
 			wrong = append(wrong, found)
 		}
 	}

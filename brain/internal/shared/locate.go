@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	// followReach is the number of cells round the expected place that are computed, at 30 frames a second.
-	followReach = 6
-	// followSpread is the standard deviation of a track's expectation, in cells, at that rate.
-	followSpread = 4
+	// At 30 frames a second, a steady thing is sought within leastReach cells of where it is expected, and an erratic one within up to mostReach.
+	leastReach = 5
+	mostReach  = 10
+	// spreadInReach is the standard deviation of a track's expectation, as a share of that reach.
+	spreadInReach = 2.0 / 3
 	// longTermShare is the part that the long-term neurons have in finding the place, while their match is a good one. Less drifts more.
 	longTermShare = 0.6
 	goodMatch     = 0.6
@@ -33,14 +34,15 @@ func (ts *Tracks) locate(t, twin *track, step time.Duration) (at column, lead fl
 	d, short := ts.detector, &t.shortTerm.field
 	kin := ts.guides(t)
 	slowness := math.Sqrt(max(30*step.Seconds(), 1)) // A slow camera lets things move further.
-	reach := int(followReach * slowness)
+	leeway := min(leastReach+t.surprise, mostReach) * slowness
+	reach := int(leeway)
 	m := d.look(t.expected, reach, reach, oneCell.withShapes(kin).with(short))
 	if len(t.leaders) == 0 {
 		t.leaders = d.fittest(t.leaders, m, m.centre(), kin)
 	}
 	shapes := d.respond(m, t.leaders, short, t.shortTermShare())
 	ts.addFigure(t, shapes)
-	ts.blendWithExpectation(reach, followSpread*slowness)
+	ts.blendWithExpectation(reach, spreadInReach*leeway)
 	if twin != nil {
 		inhibit(ts.pre, m, twin)
 	}

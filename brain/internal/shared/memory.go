@@ -29,7 +29,7 @@ func (m *Memory) index() {
 	for _, n := range m.neurons {
 		n.name = n.Type()
 		for _, r := range n.rehearsed {
-			r.Neuron, r.name, r.Stale = n.Neuron, n.name, n.Stale
+			r.Neuron, r.name = n.Neuron, n.name
 			r.Palette, r.paletteLength, r.shares, r.vividness = n.Palette, n.paletteLength, n.shares, n.vividness
 		}
 		m.all = append(m.all, n.rehearsed...)

@@ -98,11 +98,28 @@ func TestATrackIsTentativeThenConfirmedThenLost(t *testing.T) {
 	require.Equal(t, lost, track.status)
 	require.Nil(t, tracks.answered)
 	presence = 5
-	run(3, there)
+	run(15, there)
 	require.Equal(t, confirmed, track.status)
 	require.Equal(t, 1, tracks.answered.id, "it keeps its id while it is briefly hidden")
 
 	presence = -5
 	run(50)
 	require.Empty(t, tracks.all)
+}
+
+func TestATrackThatHasStrayedGivesWayToItsThing(t *testing.T) {
+	d, presence := detectorThatKnowsTheThing(), saysPresence(5) // The outline never lets go.
+	tracks := NewTracks(d, &presence)
+	for number := range 90 {
+		boxes := []scene.Box{there}
+		if number < 15 {
+			boxes[0] = here
+		}
+		d.Begin(dn.X{Frame: frameWith(number, boxes...), Budget: 60_000}, dn.Z{}, 0.3)
+		tracks.Follow()
+		tracks.Search()
+		tracks.attend()
+	}
+	require.Len(t, tracks.all, 1)
+	require.Greater(t, tracks.answered.box.Overlap(there), 0.7)
 }

@@ -7,11 +7,9 @@ import (
 // These are the work that a search gets in a tick, if the budget has it. After a loss, a cut or a new goal, its first pass gets all there is.
 const (
 	// waitingWork is for while a thing is lost or none is in sight, once the whole frame has been searched in vain.
-	waitingWork = 15_000
-	// othersWork is for while other known things may be in view.
+	waitingWork = 13_000
+	// othersWork is for while several things are in view, or one is in doubt. Half as much is given while one thing is in view and other names are known.
 	othersWork = 8000
-	// doubtWork is for while the only known thing is followed, but may have been left behind.
-	doubtWork = 2000
 	// twinWork is for when there is nothing to find but a twin of the attended thing.
 	twinWork = 700
 )
@@ -59,7 +57,7 @@ func (ts *Tracks) Search() {
 	s.saved = 0
 	tracked := ts.lastID
 	for _, found := range d.search(&s.sweep, work, ts.known) {
-		if found.fires(ts.threshold(&found)) {
+		if ts.fires(&found) {
 			ts.associate(&found)
 		}
 	}
@@ -68,12 +66,16 @@ func (ts *Tracks) Search() {
 	}
 }
 
-// threshold returns the log-odds that a detection needs. Even odds are enough for a thing that was there a moment ago.
-func (ts *Tracks) threshold(found *Detection) float32 {
-	if t := ts.nearestWithoutItsThing(found); t != nil && !t.isVisible() {
-		return 0
+// fires reports whether a detection is over the firing threshold, which depends on what is expected.
+func (ts *Tracks) fires(found *Detection) bool {
+	isFollowed := slices.ContainsFunc(ts.all, func(t *track) bool { return t.tm == found.Type && t.status == confirmed })
+	switch {
+	case ts.nearestLost(found) != nil: // Even odds are enough for a thing that was there a moment ago.
+		return found.fires(max(0, ts.twinBar(found.Type, nil)))
+	case isFollowed: // Only a teacher's view can say that there is a second one.
+		return found.fires(findOdds) && found.taughtOdds >= max(findOdds, ts.twinBar(found.Type, nil))
 	}
-	return findOdds
+	return found.fires(ts.detector.threshold())
 }
 
 // searchWork returns the work that the search deserves in this tick.
@@ -85,10 +87,10 @@ func (ts *Tracks) searchWork() int {
 		return ts.detector.budget
 	case best == nil || slices.ContainsFunc(ts.all, func(t *track) bool { return !t.isVisible() }):
 		return waitingWork
-	case !isSettled || ts.detector.memory.names() > 1:
+	case !isSettled || best.presence < 0 || len(ts.all) > 1:
 		return othersWork
-	case best.likeness < doubtOdds || len(ts.all) > 1:
-		return doubtWork
+	case ts.detector.memory.names() > 1:
+		return othersWork / 2
 	}
 	return twinWork
 }

@@ -57,7 +57,7 @@ func (y *Y) selfTeach(t *track) (hasKept bool) {
 	isTrimmed := t.isTaughtOnce() && t.age.Seconds() >= trimming && y.count(t.tm, selfTaught) == 0
 	isNew := isTrimmed || found.match < newBelow
 	isClear := t.shortMatch.Match >= steadyAbove && t.hit >= 0
-	isInFrame := t.box.Intersect(scene.Whole).Area() >= 0.95*t.box.Area()
+	isInFrame := t.box.Intersect(scene.Whole).Area() >= 0.85*t.box.Area()
 	if isDue && isNew && isClear && isInFrame {
 		g.guessed = now
 		y.guess(t)

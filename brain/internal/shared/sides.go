@@ -25,10 +25,15 @@ const (
 	unchangedAbove = 0.94
 	changeFades    = 0.2
 
-	// sidesMemory is how many seconds the mean of the readings remembers. Longer is steadier, and lags.
-	sidesMemory = 0.025
-	// sidesLag is how many seconds the neurons take to move to where the outline or a view says. Shorter keeps up, and wanders.
-	sidesLag = 0.12
+	// sidesLag is how many seconds the neurons take to move to where the outline says, if they match perfectly.
+	// The worse they match, the sooner they give way. Shorter keeps up, and wanders.
+	sidesLag = 0.25
+	// aspectLag is the same for the aspect that a view recalls.
+	aspectLag = 0.12
+	// sidesTaken is the share of a reading that the reported box takes, and limbRoom the share by which that box then grows,
+	// since the outline misses thin limbs.
+	sidesTaken = 0.7
+	limbRoom   = 0.05
 	// leastRecall is the match under which a view says nothing of the aspect.
 	leastRecall = 0.15
 )
@@ -40,7 +45,7 @@ func (t *track) recallAspect(step time.Duration) {
 		known += n.Aspect / float64(len(t.leaders))
 	}
 	trust := vec.Clamp((t.longMatch.Match-leastRecall)/sayFades, 0, 1)
-	t.aspect += float64(trust*dn.RateOver(step, sidesLag)) * (known - t.aspect)
+	t.aspect += float64(trust*dn.RateOver(step, aspectLag)) * (known - t.aspect)
 }
 
 // isTaughtOnce reports whether the name that was last detected at the track has had a single lesson.
@@ -59,11 +64,10 @@ func (t *track) outlineSay() float32 {
 
 // fitBox moves the box's sides to where a reading says, and the neurons some of the way.
 func (t *track) fitBox(f *scene.Frame, r *outline.Reading, step time.Duration) {
-	say, rate := t.outlineSay(), dn.RateOver(step, sidesMemory)
-	for i, side := range r.Sides {
-		t.sides[i] += rate * (say*side - t.sides[i])
-	}
-	at, aspect := columnOf(f, outline.Moved(t.box, t.sides, float64(dn.RateOver(step, sidesLag))))
+	say := t.outlineSay()
+	match := max(t.shortMatch.Match, leastRecall)
+	lag := sidesLag * float64(match*match)
+	at, aspect := columnOf(f, outline.Moved(t.box, r.Sides, float64(say*dn.RateOver(step, lag))))
 	t.at, t.aspect = at.confined(f), vec.Clamp(aspect, -math.Log(longestBox), math.Log(longestBox))
-	t.box = outline.Moved(t.box, t.sides, 1)
+	t.box = outline.Moved(t.box, r.Sides, sidesTaken*float64(say)).Grown(1 + limbRoom*float64(say))
 }

@@ -17,7 +17,7 @@ const (
 	lost status = iota
 	// tentative is a thing just found. It is reported, but must go on looking like its name.
 	tentative
-	// confirmed is a thing that is followed for as long as it is there, whatever it comes to look like.
+	// confirmed is a thing that is followed for as long as it is there, whatever it comes to look like, unless a twin puts it in doubt.
 	confirmed
 )
 
@@ -34,14 +34,14 @@ const (
 	// These are how many independent looks a second gives: at what a thing looks like, and at whether it is there.
 	likenessRate = 6
 	presenceRate = 15
-	// likenessShare is the part of a thing's likeness to its name that counts towards its presence.
-	likenessShare = 0.6
-	// benefitOfDoubt is added to that presence. More holds on through stranger changes, and lets go later.
+	// benefitOfDoubt is added to the outline's log-odds that it is there. More holds on through stranger changes, and lets go later.
 	benefitOfDoubt = 2
 	// collapse is the share of its last match under which a thing has gone from one frame to the next.
 	collapse = 0.55
-	// caution scales the read-out's log-odds of a hit, since real things surprise it more than generated ones did.
-	caution = 0.9
+	// caution scales the log-odds that confidence is made of, since real things surprise the fitted weights more than generated ones did.
+	// hitBonus is added to those of a hit, which the outline underrates on real things.
+	caution  = 0.6
+	hitBonus = 1
 )
 
 // permanence is how long a lost track waits for its thing. Longer rides out more, and gives more strangers its id.
@@ -60,8 +60,6 @@ type track struct {
 	wasVisible bool
 	// wasConfirmed says of a lost track that it was confirmed until then. Only such a one is still looked for where it was heading.
 	wasConfirmed bool
-	// hasVanished says of a lost track that its thing went from one frame to the next.
-	hasVanished bool
 	// age is how long it has been followed since it was placed, and patience how much longer it would wait if it were lost.
 	age, patience time.Duration
 	// followed is when the last frame was taken in which it was looked for.
@@ -76,6 +74,8 @@ type track struct {
 	velocity scene.Point
 	// expected is where it should be in the newest frame, going by that velocity.
 	expected column
+	// surprise is the furthest that it has lately been from there, in cells.
+	surprise float64
 
 	shortTerm shortTerm
 	// leaders are the long-term neurons that matched it best in the last frame, and leadersOf is the memory's revision at the time.
@@ -85,9 +85,8 @@ type track struct {
 	shortMatch, longMatch outline.Agreement
 
 	outline outline.Outline
-	// sides is the running mean of the outline's reading, and hit its log-odds that box is right.
-	sides [4]float32
-	hit   float32
+	// presence and hit are the outline's last log-odds that the thing is there, and that box is right.
+	presence, hit float32
 
 	// detection is the last winner at its place. likeness is the running mean of taughtLikeness,
 	// and bestLikeness is the highest that it has been since the thing was found.
@@ -116,23 +115,18 @@ func (t *track) likenessNow() float32 {
 func (t *track) taughtLikeness() float32 { return min(t.likenessNow(), t.detection.taughtOdds) }
 
 // accumulate adds one frame's evidence to the log-odds, and sets the status by them.
-// presence is the outline's log-odds that the thing which was being followed is still there,
-// and lastMatch is how its short-term neuron matched in the frame before.
-func (t *track) accumulate(presence, lastMatch float32, step time.Duration) {
+// lastMatch is how the short-term neuron matched in the frame before, and twinBar the likeness that the track's twins ask of it.
+func (t *track) accumulate(lastMatch, twinBar float32, step time.Duration) {
 	seconds := float32(step.Seconds())
-	isCollapse := t.shortMatch.Match < collapse*lastMatch && t.likenessNow() < doubtOdds && presence < benefitOfDoubt
-	// Looking like its name speaks for a thing. Not looking like it says little, since things turn and bend.
-	presence += benefitOfDoubt + likenessShare*max(t.taughtLikeness()-doubtOdds, 0)
+	isCollapse := t.shortMatch.Match < collapse*lastMatch && t.likenessNow() < doubtOdds && t.presence < benefitOfDoubt
+	presence := t.presence + benefitOfDoubt
 	if t.status == tentative {
-		t.logOdds += seconds * likenessRate * (t.likenessNow() - keepOdds)
+		t.logOdds += seconds * likenessRate * min(t.likenessNow()-keepOdds, t.taughtLikeness()-twinBar)
 	} else {
 		t.logOdds += seconds * presenceRate * presence
 	}
 	t.logOdds = vec.Clamp(t.logOdds, goneOdds, mostOdds)
 	isTakenForAnother := t.detection.Type != t.tm && t.detection.LogOdds >= findOdds
-	if t.isVisible() {
-		t.hasVanished = isCollapse
-	}
 	switch {
 	case presence < goneOdds || isTakenForAnother || isCollapse:
 		t.lose()
@@ -152,9 +146,9 @@ func (t *track) lose() {
 	t.status, t.logOdds = lost, min(t.logOdds, 0)
 }
 
-// doubt makes a track earn its place again by looking like its name.
+// doubt makes a track earn its place again by looking like its name. If it fails to, it is not waited for.
 func (t *track) doubt() {
-	t.wasConfirmed, t.guessing.isBroken = false, true
+	t.wasConfirmed, t.patience, t.guessing.isBroken = false, 0, true
 	if t.isVisible() {
 		t.status, t.logOdds = tentative, min(t.logOdds, regainOdds)
 	}
@@ -167,4 +161,6 @@ func (t *track) coast(f *scene.Frame) {
 }
 
 // confidence returns the chance that the track has the right name and box.
-func (t *track) confidence() float32 { return dn.Sigmoid(t.bestLikeness) * dn.Sigmoid(caution*t.hit) }
+func (t *track) confidence() float32 {
+	return dn.Sigmoid(caution*t.bestLikeness) * dn.Sigmoid(caution*t.hit+hitBonus)
+}

@@ -19,6 +19,8 @@ const (
 	cutBelow = 0.25
 	// cutMatch is the match that a track needs in order to outlast a cut.
 	cutMatch = 0.45
+	// cutPresence is the outline's log-odds from which its thing is plainly still there, so that the cut was only a fast pan.
+	cutPresence = 4.5
 )
 
 // Tracks follows each thing in view, and attends to one.
@@ -91,7 +93,7 @@ func (ts *Tracks) predict() (isCut bool) {
 	return isCut
 }
 
-// followExcept follows all tracks but one, which may be nil. Past the budget, the unattended ones take turns.
+// followExcept follows all tracks but one, which may be nil, and ends the frame. Past the budget, the unattended ones take turns.
 func (ts *Tracks) followExcept(placed *track, isCut bool) {
 	d := ts.detector
 	ts.queue = append(ts.queue[:0], ts.all...)
@@ -102,20 +104,20 @@ func (ts *Tracks) followExcept(placed *track, isCut bool) {
 			continue
 		}
 		ts.follow(t)
-		if isCut {
+		if isCut && t.presence < cutPresence {
 			t.doubtAfterCut()
 		}
 		if t.wasVisible && !t.isVisible() {
 			ts.search.lookFor(t.tm, t.at.size(d.frame))
 		}
 	}
+	ts.motion.Keep(d.frame)
 	ts.separate()
 	ts.drop(func(t *track) bool { return !t.isVisible() && t.patience <= 0 })
 }
 
-// doubtAfterCut makes a track earn its place again, if its thing seems to be in the new scene too. Otherwise there is nothing to wait for.
+// doubtAfterCut makes a track earn its place again, if its thing seems to be in the new scene too.
 func (t *track) doubtAfterCut() {
-	t.patience = 0
 	if max(t.shortMatch.Match, t.longMatch.Match) < cutMatch {
 		t.lose()
 	}
@@ -149,11 +151,11 @@ func (ts *Tracks) drop(isGone func(*track) bool) {
 		if !isGone(t) {
 			return false
 		}
-		if t == ts.attended {
-			ts.attended = nil
-		}
 		if t == ts.answered {
 			ts.answered = nil
+		}
+		if t == ts.attended { // Whatever stood in for it keeps attention.
+			ts.attended = ts.answered
 		}
 		ts.spare = append(ts.spare, t)
 		return true

@@ -12,6 +12,8 @@ const (
 	crossingSlip = 0.8
 	// crossingSpeed is the difference in velocity, in cells a second, from which two tracks in one place are taken to be passing.
 	crossingSpeed = 8
+	// twinsWithin is by how much the likeness of two twins may differ, in log-odds.
+	twinsWithin = 5
 	// sameBox is the overlap from which two boxes are on one thing.
 	sameBox = 0.6
 )
@@ -26,6 +28,25 @@ func (ts *Tracks) twinNear(t *track) (twin *track) {
 		}
 	}
 	return twin
+}
+
+// twinBar returns the likeness that a thing needs beside the confirmed tracks of its name, leaving out except, which may be nil.
+// Twins look alike, so what looks far less like the name than they do is background that a lesson took in, or a track that has strayed.
+func (ts *Tracks) twinBar(tm int, except *track) float32 {
+	bar := float32(math.Inf(-1))
+	for _, other := range ts.all {
+		if other != except && other.tm == tm && other.status == confirmed && other.likeness >= findOdds {
+			bar = max(bar, min(other.likeness-twinsWithin, sureOdds))
+		}
+	}
+	return bar
+}
+
+// isSuspect reports whether a track has probably strayed, or was never on a thing of its name, given its twinBar.
+func (ts *Tracks) isSuspect(t *track, bar float32) bool {
+	isSecond := ts.attended != nil && ts.attended != t && ts.attended.tm == t.tm
+	wasNeverSure := t.bestLikeness < sureOdds
+	return t.likeness < doubtOdds && (t.likeness < bar || isSecond && wasNeverSure)
 }
 
 // inhibit vetoes the columns of a map, which is round where a track is expected, that are nearer to where its twin is.
@@ -45,7 +66,7 @@ func (ts *Tracks) separate() {
 				continue
 			}
 			worse := a
-			if a.fit() > b.fit() {
+			if a.outranks(b) {
 				worse = b
 			}
 			worse.lose()
@@ -58,7 +79,15 @@ func (ts *Tracks) separate() {
 // arePassing reports whether two tracks are twins on different courses.
 func arePassing(a, b *track) bool {
 	speed := math.Hypot(a.velocity.X-b.velocity.X, a.velocity.Y-b.velocity.Y) / a.at.cell
-	return a.tm == b.tm && a.status == confirmed && b.status == confirmed && speed > crossingSpeed
+	return a.tm == b.tm && a.wasVisible && b.wasVisible && a.status == confirmed && b.status == confirmed && speed > crossingSpeed
+}
+
+// outranks reports whether a track has the better claim to a thing. A lost one does not come back on its twin's.
+func (t *track) outranks(other *track) bool {
+	if t.tm == other.tm && t.wasVisible != other.wasVisible {
+		return t.wasVisible
+	}
+	return t.fit() > other.fit()
 }
 
 // fit is how well a track's neurons explain what is at its place.
