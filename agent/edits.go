@@ -108,6 +108,7 @@ func (e *Engine) edit(s store.Snapshot, r renaming) error {
 		e.goals.standing.label = r.apply(e.goals.standing.label)
 	}
 	e.goals.temporary.label = r.apply(e.goals.temporary.label)
+	e.goals.awaited = r.apply(e.goals.awaited)
 	e.noteEdit(attended)
 	return nil
 }

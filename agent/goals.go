@@ -6,11 +6,14 @@ import (
 
 	"wwn/brain"
 	"wwn/scene"
+	"wwn/teacher/protocol"
 )
 
 const (
 	// returnWithin is how long the head looks for a thing where it was when it was taught.
 	returnWithin = 2 * time.Second
+	// awaitedFor is how long a thing that was not there gets attention as soon as it shows.
+	awaitedFor = time.Minute
 	// probation is how long a thing that a teacher has pointed out stays the goal once it is found.
 	// The brain is not yet sure of it then, so a better known thing could take its attention.
 	probation = time.Second
@@ -30,6 +33,9 @@ type goals struct {
 	standing  goal
 	temporary goal
 	until     time.Duration // The temporary goal ends then.
+	// awaited is the name that a late lesson has taught, until its thing is attended or awaitedUntil has come.
+	awaited      string
+	awaitedUntil time.Duration
 }
 
 // current returns the goal that counts at a time.
@@ -44,7 +50,7 @@ func (g *goals) current(now time.Duration) *goal {
 func (g *goals) setStanding(label string) {
 	g.standing = goal{label: label}
 	if label != "" && label != g.temporary.label {
-		g.temporary = goal{}
+		g.endTemporary()
 	}
 }
 
@@ -54,6 +60,26 @@ func (g *goals) setTemporary(next goal, until time.Duration) {
 		g.temporary, g.until = next, until
 	}
 }
+
+// await makes a name the goal as soon as its thing is seen, since a teacher who has taught it expects it to be followed.
+func (g *goals) await(label string, now time.Duration) {
+	g.awaited, g.awaitedUntil = label, now+awaitedFor
+}
+
+// notice ends the wait for a thing if it is in a sight, and gives it attention.
+func (g *goals) notice(sight *protocol.Sight, now time.Duration) {
+	if g.awaited == "" || now >= g.awaitedUntil {
+		return
+	}
+	isAwaited := func(t protocol.Thing) bool { return string(t.Label) == g.awaited }
+	if isAwaited(sight.Thing) || slices.ContainsFunc(sight.Others, isAwaited) {
+		g.setTemporary(goal{label: g.awaited}, now+probation)
+		g.awaited = ""
+	}
+}
+
+// endTemporary drops all that a lesson has led to.
+func (g *goals) endTemporary() { g.temporary, g.awaited = goal{}, "" }
 
 // keepOnly drops any goal that is not among some labels.
 func (g *goals) keepOnly(labels []string) {
@@ -85,9 +111,7 @@ func (e *Engine) pursueGoal(newest *moment) (supervision brain.Supervision) {
 	if !e.findAtBearing(g, newest) {
 		_ = e.see(supervision) // A goal's label is always a known one, and a goal needs no room.
 	}
-	if g.bearing != nil && e.attention.sight.Label != "" {
-		e.goals.setTemporary(goal{label: g.label}, e.camera.now+probation)
-	}
+	e.goals.notice(&e.attention.sight, e.camera.now)
 	return supervision
 }
 

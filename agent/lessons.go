@@ -93,6 +93,7 @@ func (e *Engine) teach(meant *moment, s brain.Supervision) error {
 	if s.Label != "" && !wasAttended {
 		bearing := e.lens(meant).Bearing(meant.sight.Pose, s.Box.Centre())
 		e.goals.setTemporary(goal{label: s.Label, bearing: &bearing}, e.camera.now+returnWithin)
+		e.goals.await(s.Label, e.camera.now)
 	}
 	return nil
 }
@@ -103,7 +104,7 @@ func (e *Engine) seeWithHeadStill(s brain.Supervision) error {
 		return err
 	}
 	e.steering.keepStill(e.camera.now)
-	e.goals.temporary = goal{}
+	e.goals.endTemporary()
 	return nil
 }
 

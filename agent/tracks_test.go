@@ -161,3 +161,62 @@ func TestItHoldsOnThroughAChangeOfLight(t *testing.T) {
 		}
 	}
 }
+
+// This is the demo's first minute: the robot follows the fish until a person draws a rough box round the cat.
+func TestARoughBoxKeepsAttentionOnOneCat(t *testing.T) {
+	t.Parallel()
+	const frames = 20 * sim.Rate
+	for _, wait := range []int{4 * sim.Rate, 9 * sim.Rate} {
+		room := sim.NewRoom(1)
+		room.AddCat()
+		w := worldWith(t, Options{}, room)
+		w.teachNow("fish")
+		w.run(wait)
+		box, _ := w.truth("cat")
+		box = box.Grown(1.25)
+		w.must(`{"label":"cat","box":[%f,%f,%f,%f]}`, box.X, box.Y, box.W, box.H)
+		hits := 0
+		for range frames {
+			if w.run(1); w.hits("cat") {
+				hits++
+			}
+			for _, other := range w.sight.Others {
+				require.NotEqual(t, w.sight.Label, other.Label, "frame %d", w.sight.Frame)
+			}
+		}
+		require.Greater(t, hits, frames*95/100)
+	}
+}
+
+func TestAThingThatBlinksOutGetsAttentionBack(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 1)
+	w.steering.isFollowingOff = true
+	w.teachNow("fish")
+	w.run(1)
+	w.teachNow("owl")
+	w.run(2 * sim.Rate)
+	id, bringBack := w.sight.ID, w.remove("owl")
+	w.run(sim.Rate / 2)
+	require.True(t, w.hits("fish"), "the fish stands in")
+	bringBack()
+	w.run(5)
+	require.True(t, w.hits("owl"))
+	require.Equal(t, id, w.sight.ID)
+}
+
+func TestAThingThatLeftWhileItWasNamedGetsAttentionWhenItReturns(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 1)
+	w.teachNow("fish")
+	w.run(sim.Rate)
+	frame, box := w.sight.Frame, w.boxJSON("ball")
+	bringBack := w.remove("ball")
+	w.run(5)
+	w.must(`{"frame":%d,"label":"ball","box":%s}`, frame, box)
+	w.run(5 * sim.Rate)
+	require.True(t, w.hits("fish"))
+	bringBack()
+	w.run(4 * sim.Rate)
+	require.True(t, w.hits("ball"))
+}
