@@ -13,6 +13,7 @@ var errNoRoom = errors.New("the brain has no room for another view of that")
 // attention is what the brain has made of the newest frame.
 type attention struct {
 	sight         protocol.Sight // This is the brain's latest answer.
+	advice        string         // This is on the lesson that led to it, if there was one.
 	hasSeenNewest bool
 	place         scene.Point // This is where attention last was, carried into the newest frame.
 	shift         scene.Point // This is how far the head's turn has moved that place, until the brain has been told.
@@ -60,7 +61,10 @@ func (e *Engine) see(s brain.Supervision) error {
 	if err != nil {
 		return err
 	}
-	a.hasSeenNewest, a.shift = true, scene.Point{}
+	a.hasSeenNewest, a.shift, a.advice = true, scene.Point{}, adviceOn(percept)
+	if s.Teach && !percept.Unsure {
+		e.hold.sureAt = e.camera.now
+	}
 	a.sight = protocol.Sight{Frame: percept.Frame, Thing: thingOf(percept.Thing), Others: a.othersOf(percept.Others), Pose: newest.sight.Pose}
 	if !newest.isPublished { // A teacher who names this frame means what was first said of it.
 		newest.sight = a.sight
@@ -76,9 +80,9 @@ func (e *Engine) noteLearning(f *scene.Frame, p brain.Percept) error {
 	if p.SelfTaught {
 		e.counts.selfTaught++
 	}
-	if p.Taught != (scene.Box{}) {
+	for _, lesson := range p.Lessons {
 		e.counts.revision++
-		if encode := e.memory.Album.Add(f, p.Label, p.Taught, p.Novel); encode != nil {
+		if encode := e.memory.Album.Add(f, p.Label, lesson); encode != nil {
 			e.jobs.start(encode, func() {})
 		}
 	}

@@ -37,8 +37,14 @@ func TestTheFixedKindFollowsAfterItsSweeps(t *testing.T) {
 	require.Greater(t, named, 855)
 
 	before := w.counts.revision
-	w.must(`{"say":"keep-learning","label":"fish"}`)
-	w.run(10)
+	for frame := range 1800 {
+		if frame%6 == 0 {
+			w.must(`{"say":"keep-learning","label":"fish"}`)
+		}
+		w.run(1)
+		// Over this minute it strays by up to 7° without the hold.
+		require.Less(t, w.off("fish"), scene.Degrees(7), "after %d frames of keep learning", frame)
+	}
 	require.Greater(t, w.counts.revision, before+5, "keep learning")
 	w.hold.revoke()
 	w.receive()

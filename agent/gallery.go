@@ -11,12 +11,8 @@ import (
 	"wwn/teacher/protocol"
 )
 
-const (
-	// mostThumbnails is how many pictures show one name, or one set-aside brain.
-	mostThumbnails = 8
-	// weightsLast is how long pictures of weights are used again. The brain also teaches itself, so its revision does not tell.
-	weightsLast = time.Second
-)
+// weightsLast is how long pictures of weights are used again. The brain also teaches itself, so its revision does not tell.
+const weightsLast = time.Second
 
 // gallery keeps what a burst of requests for pictures can share, for one revision of the brain.
 type gallery struct {
@@ -36,6 +32,9 @@ func (e *Engine) currentGallery() *gallery {
 
 // Thumbnails implements [protocol.Handler].
 func (h handler) Thumbnails(c *protocol.Call) error {
+	if len(c.Views) > 0 {
+		return h.respondWithViews(c)
+	}
 	if c.ID != nil {
 		aside, err := h.memory.SetAside.Find(c.ID)
 		if err != nil {
@@ -50,7 +49,7 @@ func (h handler) Thumbnails(c *protocol.Call) error {
 	}
 	album := *g.album
 	return h.respondWithPictures(c, func() ([]protocol.Picture, error) {
-		return drawThumbnails(album, string(c.Label), mostThumbnails), nil
+		return drawThumbnails(album, string(c.Label), protocol.MostThumbnails), nil
 	})
 }
 
@@ -87,7 +86,7 @@ func drawThumbnails(album store.Album, label string, most int) (pictures []proto
 func drawSetAside(shelf *store.Shelf, aside store.SetAside) (pictures []protocol.Picture, err error) {
 	album, err := shelf.Album(aside)
 	labels := aside.Labels()
-	for _, label := range labels[:min(len(labels), mostThumbnails)] {
+	for _, label := range labels[:min(len(labels), protocol.MostThumbnails)] {
 		pictures = append(pictures, drawThumbnails(album, label, 1)...)
 	}
 	return pictures, err

@@ -88,6 +88,9 @@ func (g *goals) keepOnly(labels []string) {
 			*each = goal{}
 		}
 	}
+	if !slices.Contains(labels, g.awaited) {
+		g.awaited = ""
+	}
 }
 
 // lookFor sets the standing goal. The empty label is free viewing.

@@ -10,16 +10,21 @@ import (
 	"wwn/teacher/protocol"
 )
 
-// lateRenewal is how long after a hold has run out a renewal still extends it, to ride out a poor network.
-const lateRenewal = 3 * time.Second
+const (
+	// lateRenewal is how long after a hold has run out a renewal still extends it, to ride out a poor network.
+	lateRenewal = 3 * time.Second
+	// unsureAfter is for how long the brain must have learned nothing before its teacher is told.
+	unsureAfter = 300 * time.Millisecond
+)
 
 // hold is a teacher's "keep learning". It lasts for a moment, and for as long as it is renewed.
 type hold struct {
 	label     string
 	teacher   string
 	until     time.Duration
-	isRevoked bool // Something has ended it early, so its renewals are refused.
-	isFull    bool // What ended it was that the brain had no room for another view.
+	sureAt    time.Duration // This is when the brain was last sure enough to learn.
+	isRevoked bool          // Something has ended it early, so its renewals are refused.
+	isFull    bool          // What ended it was that the brain had no room for another view.
 
 	// lately has the labels for which a hold has been asked, so that a late renewal can be told from a beginning.
 	lately []string
@@ -45,7 +50,7 @@ func (h *hold) noteAsked(label string) (wasAsked bool) {
 //
 // Beginning gives the teacher's name to whatever is followed. So a renewal, which may
 // have been held up while attention moved on, must never be taken for a beginning.
-func (e *Engine) keepLearning(l protocol.Lesson) error {
+func (e *Engine) keepLearning(l protocol.Lesson, result *protocol.Response) error {
 	h, label, now := &e.hold, string(l.Label), e.camera.now
 	mayBeRenewal := h.noteAsked(label) && l.Frame == nil
 	meant, err := e.history.find(l.Frame)
@@ -70,8 +75,10 @@ func (e *Engine) keepLearning(l protocol.Lesson) error {
 		if err := e.nameWhatIsFollowed(label, meant, mayBeRenewal); err != nil {
 			return err
 		}
+		h.sureAt, result.Advice = now, e.attention.advice
 	}
-	*h = hold{label: label, teacher: l.Teacher, until: now + protocol.LearningLease, lately: h.lately}
+	*h = hold{label: label, teacher: l.Teacher, until: now + protocol.LearningLease, sureAt: h.sureAt, lately: h.lately}
+	result.Unsure = now-h.sureAt > unsureAfter || e.attention.sight.Label == ""
 	return nil
 }
 
@@ -79,6 +86,7 @@ func (e *Engine) keepLearning(l protocol.Lesson) error {
 // unless attention has moved since the frame that the teacher meant.
 func (e *Engine) nameWhatIsFollowed(label string, meant *moment, mayBeRenewal bool) error {
 	newest := e.look()
+	e.attention.advice = ""
 	followed := string(e.attention.sight.Label)
 	switch {
 	case followed == "":
@@ -90,6 +98,8 @@ func (e *Engine) nameWhatIsFollowed(label string, meant *moment, mayBeRenewal bo
 		return fmt.Errorf("it has turned to %q meanwhile", followed)
 	case mayBeRenewal && followed != label:
 		return fmt.Errorf(`it has turned to %q meanwhile, so that has ended: to call that %q, say in which "frame"`, followed, label)
+	case followed == label: // The box is only the brain's own, so it must not be taught as a teacher's.
+		return nil
 	}
 	return e.see(brain.ThisIs(label, e.attention.sight.Box))
 }

@@ -19,6 +19,8 @@ func (h handler) Lesson(c *protocol.Call) error {
 	switch label := string(l.Label); {
 	case !l.Teaches():
 		return hear()
+	case l.Say == protocol.ThisIs && l.Box == nil:
+		return h.undoably(l.Teacher, "“nothing here”", renaming{}, hear)
 	case label == "" || l.Say == protocol.NotThat:
 		return h.undoably(l.Teacher, "“not that”", renaming{}, hear)
 	default:
@@ -44,7 +46,7 @@ func (e *Engine) hear(l protocol.Lesson, result *protocol.Response) error {
 		return err
 	}
 	if l.Say == protocol.KeepLearning {
-		return e.keepLearning(l)
+		return e.keepLearning(l, result)
 	}
 	meant, err := e.history.find(l.Frame)
 	switch {
@@ -53,14 +55,14 @@ func (e *Engine) hear(l protocol.Lesson, result *protocol.Response) error {
 	case l.Say == protocol.LookFor:
 		return e.lookFor(label)
 	case l.Say == protocol.NotThat:
-		return e.notThat(meant, l.Box, l.Teacher)
+		return e.notThat(meant, l.Box, l.Teacher, result)
 	case l.Say == protocol.WhatIsThere:
 		result.Sight, err = e.whatIsThere(meant, *l.Point)
 		return err
 	case l.Box == nil:
-		return e.teach(meant, brain.NothingHere())
+		return e.nothingHere(meant, result)
 	}
-	return e.teach(meant, brain.ThisIs(label, *l.Box))
+	return e.teach(meant, brain.ThisIs(label, *l.Box), result)
 }
 
 // checkLesson refuses a lesson on what a dead camera last showed, or one that gives a name that would mislead.
@@ -74,17 +76,16 @@ func (e *Engine) checkLesson(l protocol.Lesson) error {
 	return nil
 }
 
-// teach gives a lesson on one frame.
-func (e *Engine) teach(meant *moment, s brain.Supervision) error {
+// teach gives a lesson on one frame, and puts any advice in the result.
+func (e *Engine) teach(meant *moment, s brain.Supervision, result *protocol.Response) error {
 	// While a teacher holds "keep learning" on one thing, no lesson on another may take attention off it.
 	mustKeepAttention := e.hold.isOn(e.camera.now) && e.hold.label != s.Label
 	if meant == e.history.newest() && !mustKeepAttention {
-		return e.seeWithHeadStill(s)
+		err := e.seeWithHeadStill(s)
+		result.Advice = e.attention.advice
+		return err
 	}
-	percept, err := e.memory.Brain.Recall(e.pause.retime(meant), s)
-	if err == nil {
-		err = e.noteLearning(meant.frame, percept)
-	}
+	err := e.recall(e.pause.retime(meant), s, result)
 	if err != nil || mustKeepAttention {
 		return err
 	}
@@ -98,6 +99,27 @@ func (e *Engine) teach(meant *moment, s brain.Supervision) error {
 	return nil
 }
 
+// recall gives a lesson on a frame other than the newest, and adds any advice to the result.
+func (e *Engine) recall(f *scene.Frame, s brain.Supervision, result *protocol.Response) error {
+	percept, err := e.memory.Brain.Recall(f, s)
+	if err != nil {
+		return err
+	}
+	result.Advice += adviceOn(percept)
+	return e.noteLearning(f, percept)
+}
+
+// nothingHere teaches that all that was claimed in a frame is nothing, and so is whatever else would be found in it.
+func (e *Engine) nothingHere(meant *moment, result *protocol.Response) error {
+	if meant != e.history.newest() && meant.sight.Label != "" { // The brain's tracks have moved on from what it claimed then.
+		for _, claim := range append([]protocol.Thing{meant.sight.Thing}, meant.sight.Others...) {
+			// A claim that cannot be taught, such as a blank one, is no reason to leave the others.
+			_ = e.recall(e.pause.retime(meant), brain.ThisIs("", claim.Box), result)
+		}
+	}
+	return e.teach(meant, brain.NothingHere(), result)
+}
+
 // seeWithHeadStill ticks the brain on the newest frame, under a supervision that takes the place of any temporary goal.
 func (e *Engine) seeWithHeadStill(s brain.Supervision) error {
 	if err := e.see(s); err != nil {
@@ -109,7 +131,7 @@ func (e *Engine) seeWithHeadStill(s brain.Supervision) error {
 }
 
 // notThat teaches that a box, or else what was claimed in a frame, is nothing.
-func (e *Engine) notThat(meant *moment, box *scene.Box, teacher string) error {
+func (e *Engine) notThat(meant *moment, box *scene.Box, teacher string, result *protocol.Response) error {
 	if box == nil {
 		if meant == e.history.newest() {
 			e.look()
@@ -122,7 +144,7 @@ func (e *Engine) notThat(meant *moment, box *scene.Box, teacher string) error {
 	if e.hold.teacher == teacher {
 		e.hold.revoke()
 	}
-	return e.teach(meant, brain.ThisIs("", *box))
+	return e.teach(meant, brain.ThisIs("", *box), result)
 }
 
 // whatIsThere moves attention to a point of some frame, and returns what is there in the newest.

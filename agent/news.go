@@ -52,9 +52,12 @@ func (e *Engine) State() protocol.State {
 	if e.swap.isUnloaded() { // Between two brains, no name should seem to come and go.
 		known = *e.swap.unloaded
 	}
-	s.Kind, s.Labels, s.Views = string(known.kind), known.labels, known.views
+	count := len(known.labels)
+	s.Kind, s.Labels = string(known.kind), known.labels
+	s.Views, s.SelfTaught, s.NewestView = make([]int, count), make([]int, count), make([]int, count)
 	for i, label := range known.labels {
-		if why := e.news.untaught[label]; why != nil && known.views[i] == 0 {
+		s.Views[i], s.SelfTaught[i], s.NewestView[i] = known.views[i].FromTeacher, known.views[i].SelfTaught, known.views[i].Newest
+		if why := e.news.untaught[label]; why != nil && s.Views[i] == 0 {
 			s.Problems = append(s.Problems, "brain: "+why.Error())
 		}
 	}

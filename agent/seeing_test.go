@@ -167,7 +167,7 @@ func TestAHalfHiddenThingIsFound(t *testing.T) {
 	require.GreaterOrEqual(t, found, 30)
 }
 
-// A toy is taught upright. Left alone, the robot watches it turn on its side and back, and after a restart is shown it on its side.
+// A toy is taught. Left alone, the robot watches its hue turn and come back, and after a restart is shown it in the other hue.
 func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) {
 	t.Parallel()
 	found, changed := map[brain.Learning]int{}, map[brain.Learning]int{}
@@ -176,23 +176,28 @@ func TestWhatItTeachesItselfSurvivesARestartAndLeavesLessonsAlone(t *testing.T) 
 			w := newWorld(t, 1)
 			w.school(toy)
 			w.memory.Brain.SetParameters(brain.Parameters{Alpha: 0.3, Learning: learning})
-			thing, began, taught := w.room.Things[0], sim.TimeOf(w.sight.Frame), w.memory.Brain.Snapshot().Portraits()
-			path := thing.Path
-			thing.Path = func(at time.Duration) sim.Placing {
-				p, since := path(began), (at - began).Seconds()
-				p.Roll = scene.Degrees(40 * max(min(since, 4.5-since), 0))
-				return p
+			thing, taught := w.room.Things[0], w.memory.Brain.Snapshot().Portraits()
+			w.place(thing, thing.Path(sim.TimeOf(w.sight.Frame)))
+			seeIn := func(hue scene.Degrees) {
+				w.receive()
+				turnHue(w.history.newest().frame, hue)
+				w.act()
 			}
 			before := w.learned()
-			w.run(5 * sim.Rate)
+			for frame := range 5 * sim.Rate {
+				seeIn(scene.Degrees(2 * max(min(frame, 135-frame), 0)))
+			}
 			if !bytes.Equal(before, w.learned()) {
 				changed[learning]++
 			}
 			require.Equal(t, taught, w.memory.Brain.Snapshot().Portraits()[:len(taught)])
 
 			w.restart()
-			w.place(thing, sim.Placing{Bearing: scene.Pose{Pan: -18, Tilt: -8}, Size: 10, Roll: 80})
-			if w.run(3); w.hits(thing.Label) {
+			w.place(thing, sim.Placing{Bearing: scene.Pose{Pan: -18, Tilt: -8}, Size: 10})
+			for range 3 {
+				seeIn(120)
+			}
+			if w.hits(thing.Label) {
 				found[learning]++
 			}
 		}
@@ -242,35 +247,4 @@ func TestASearchGetsSomewhereOnTheLeastBudget(t *testing.T) {
 	w.must(`{"label":null}`)
 	w.run(2)
 	require.Empty(t, w.sight.Label, "a lesson is not lost for want of a budget")
-}
-
-func TestKeepLearningEndsAloudWhenANameIsFull(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t, 1)
-	w.steering.isFollowingOff = true
-	at := sim.Placing{Bearing: scene.Pose{Pan: -15, Tilt: -5}, Size: 10}
-	var err error
-	for toy := 0; err == nil; toy++ {
-		w.room.SetThings(sim.NewToy(uint64(toy)))
-		w.place(w.room.Things[0], at)
-		w.receive()
-		box, _ := w.truth(w.room.Things[0].Label)
-		if err = w.Teach("toy", box); err != nil { // go back to one that it has learned
-			w.room.SetThings(sim.NewToy(0))
-		}
-		w.act()
-	}
-	require.ErrorContains(t, err, "no room")
-	thing := w.room.Things[0]
-	w.place(thing, at)
-	w.run(10)
-	err = nil
-	for frame := -150; err == nil; frame++ { // it is still at first, until its neuron is too old to keep up
-		require.Less(t, frame, 180)
-		at.Roll = scene.Degrees(3 * max(frame, 0))
-		w.place(thing, at)
-		_, err = w.say(`{"say":"keep-learning","label":"toy"}`)
-		w.run(1)
-	}
-	require.ErrorContains(t, err, "no room for another view")
 }

@@ -56,10 +56,10 @@ type source struct {
 type summary struct {
 	kind   brain.Kind
 	labels []string
-	views  []int
+	views  []brain.ViewCount
 }
 
-func summarise(b *brain.Brain) summary { return summary{b.Kind(), b.Labels(), b.Views()} }
+func summarise(b *brain.Brain) summary { return summary{b.Kind(), b.Labels(), b.ViewCounts()} }
 
 // isUnloaded reports whether the engine is between two brains.
 func (s *swap) isUnloaded() bool { return s != nil && s.unloaded != nil }

@@ -55,8 +55,8 @@ type area interface {
 	// Neurons returns how many neurons have left the initial state, and how many
 	// there are for a TM of the given size.
 	Neurons(types int) (learned, all int)
-	// Views returns how many neurons drive each TM neuron.
-	Views(types int) []int
+	// Views counts the neurons that drive each TM neuron.
+	Views(types int) []dn.Views
 	// Inspect responds everywhere, and neither fires nor learns.
 	Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attention
 }

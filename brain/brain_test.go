@@ -367,18 +367,14 @@ func TestTheHeadsOwnTurnDoesNotLoseTheTwinThatItFollows(t *testing.T) {
 	require.Greater(t, got.Box.Overlap(moved.box), 0.7)
 }
 
-func TestALessonThatCannotBeKeptIsRefusedAloud(t *testing.T) {
+func TestATeacherIsNeverRefusedForHavingTaughtWell(t *testing.T) {
 	p := newPupil(t, brain.Shared, 64)
 	for view := range uint64(200) {
 		things["chameleon"] = blotches(view, 5, color.RGBA{byte(55 + view*67%200), byte(55 + view*41%200), byte(55 + view*113%200), 255})
 		s := shown{"chameleon", brick.box}
-		f := p.frame(s)
-		if _, err := p.See(brain.Input{Frame: f, Supervision: brain.ThisIs(s.label, s.box)}); err != nil {
-			require.ErrorContains(t, err, "no room for another")
-			return
-		}
+		require.Len(t, p.see(brain.ThisIs(s.label, s.box), s).Lessons, 1)
 	}
-	t.Fatal("there is no end to the views that it takes")
+	require.Equal(t, []int{36}, p.Views())
 }
 
 func TestABlankBoxIsRefused(t *testing.T) {

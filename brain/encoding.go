@@ -1,6 +1,7 @@
 package brain
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -90,7 +91,7 @@ func (s Saved) Read() (Snapshot, error) {
 		m.Fixed, err = readFixed(y)
 	} else {
 		m.Shared = &shared.Snapshot{}
-		err = cborstream.DecodeAll(y["neurons"], &m.Shared.Neurons)
+		err = cmp.Or(cborstream.DecodeAll(y["neurons"], &m.Shared.Neurons), m.Shared.Number())
 	}
 	return Snapshot{m}, err
 }

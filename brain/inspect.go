@@ -19,5 +19,17 @@ func (b *Brain) Inspect(f *scene.Frame) *Attention {
 	return b.y.Inspect(f, z, float32(b.parameters.Alpha), len(b.labels))
 }
 
-// Views returns how many Y neurons each name has, in the order of the labels.
-func (b *Brain) Views() []int { return b.y.Views(len(b.labels))[1:] }
+// ViewCount counts one name's Y neurons.
+type ViewCount = dn.Views
+
+// ViewCounts returns one for each name, in the order of the labels.
+func (b *Brain) ViewCounts() []ViewCount { return b.y.Views(len(b.labels))[1:] }
+
+// Views returns how many Y neurons a teacher has given each name, in the order of the labels.
+func (b *Brain) Views() []int {
+	views := []int{}
+	for _, count := range b.ViewCounts() {
+		views = append(views, count.FromTeacher)
+	}
+	return views
+}

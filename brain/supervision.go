@@ -29,12 +29,14 @@ type Supervision struct {
 	Box     scene.Box // Box gives its centre to LM, and its size to SM.
 	// Teach makes this a lesson. Otherwise it is a goal, which steers attention and teaches nothing.
 	Teach bool
+	// Held says that a lesson's box was once the brain's own, as [Lesson] tells, so that it is trusted no more than it was then.
+	Held bool
 }
 
 // ThisIs teaches the name, place and size of a thing. With an empty label it
 // teaches that what is in the box is nothing of interest.
 func ThisIs(label string, box scene.Box) Supervision {
-	return Supervision{TM | LM | SM, label, box, true}
+	return Supervision{Imposed: TM | LM | SM, Label: label, Box: box, Teach: true}
 }
 
 // NothingHere teaches that nothing in the frame is of interest.
@@ -83,7 +85,7 @@ func (b *Brain) Check(f *scene.Frame, s Supervision) error {
 
 // impose returns z with the supervised motors overwritten. A new name gains its TM neuron here.
 func (b *Brain) impose(z dn.Z, s Supervision) dn.Z {
-	z.Teach = s.Teach
+	z.Teach, z.Held = s.Teach, s.Held && s.Imposed == TM|LM|SM
 	z.Unheeded = b.parameters.Learning == FromLessons || b.parameters.Learning == FromNothing
 	if s.Imposed&TM != 0 {
 		if !slices.Contains(b.labels, s.Label) {

@@ -44,6 +44,22 @@ type Percept struct {
 	Novel      bool      // Novel says that this view recruited a neuron.
 	Full       bool      // Full says that the lesson was not learned, for want of a neuron.
 	SelfTaught bool      // SelfTaught says that the brain has taught itself a view that it will remember.
+	Lessons    []Lesson  // Lessons has that view and any others, since "nothing is here" can teach several.
+	Doubts     Doubts    // Doubts are about a thing whose name is new.
+	Unsure     bool      // Unsure says that "keep learning" learned nothing, since the brain was not sure of the thing's box.
+}
+
+// Lesson is one view that the brain has learned from a teacher.
+type Lesson = dn.Lesson
+
+// Merger says that two views have become one, to make room for a lesson.
+type Merger = dn.Merger
+
+// Doubts are the reasons why a thing may not be found again as it was taught.
+type Doubts struct {
+	TakenFor string // TakenFor is the name that the thing would have been claimed as, if any.
+	IsSmall  bool   // IsSmall says that it has too few pixels.
+	IsPlain  bool   // IsPlain says that it has too little in it that its surroundings lack.
 }
 
 // activity is the firing of the three areas, as opposed to their weights.
@@ -136,7 +152,11 @@ func (b *Brain) respond(a *activity) {
 			box = given.Box
 		}
 	}
-	a.percept = Percept{Frame: a.yFrame, Taught: a.y.Taught, Novel: a.y.Recruited, Full: a.y.Full, SelfTaught: a.y.SelfTaught}
+	a.percept = Percept{Frame: a.yFrame, Lessons: a.y.Lessons, Full: a.y.Full, SelfTaught: a.y.SelfTaught, Unsure: a.y.Unsure}
+	a.percept.Doubts = Doubts{b.labels[a.y.Doubts.TakenFor], a.y.Doubts.IsSmall, a.y.Doubts.IsPlain}
+	if len(a.y.Lessons) > 0 {
+		a.percept.Taught, a.percept.Novel = a.y.Lessons[0].Box, a.y.Lessons[0].IsNew
+	}
 	a.others = a.others[:0]
 	for _, other := range a.y.Others {
 		if tm, box, match := b.motors.Respond(other); tm != dn.None {

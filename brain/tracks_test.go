@@ -96,5 +96,5 @@ func TestKeepLearningNeedsNoClock(t *testing.T) {
 		last, err = p.See(brain.Input{Frame: f, Supervision: brain.KeepLearning("leaf")})
 		require.NoError(t, err)
 	}
-	require.NotZero(t, last.Taught)
+	require.False(t, last.Unsure)
 }

@@ -26,6 +26,8 @@ type Replay struct {
 	Saw func(*scene.Frame, protocol.Sight) error
 	// Refused, if set, gets each lesson that was not learned.
 	Refused func(protocol.Line, error)
+	// Advised, if set, gets each lesson whose new thing may not be found again as it was taught, with what to do.
+	Advised func(protocol.Line, string)
 
 	runner *background.Runner
 }
@@ -80,8 +82,11 @@ func (r *Replay) step(f *scene.Frame) (spare *scene.Frame, err error) {
 	for len(r.Lessons) > 0 && int64(*r.Lessons[0].Frame) <= f.Number {
 		line := r.Lessons[0]
 		r.Lessons = r.Lessons[1:]
-		_, err := r.Engine.Do(protocol.Message{Verb: protocol.VerbLesson, Lesson: line.Lesson})
+		response, err := r.Engine.Do(protocol.Message{Verb: protocol.VerbLesson, Lesson: line.Lesson})
 		r.refuse(line, err)
+		if response.Advice != "" && r.Advised != nil {
+			r.Advised(line, response.Advice)
+		}
 	}
 	sight, err := r.Engine.Act()
 	if err == nil && r.Saw != nil {

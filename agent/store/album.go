@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/image/draw"
 
+	"wwn/brain"
 	"wwn/scene"
 )
 
@@ -34,6 +35,8 @@ type Photo struct {
 	Box     [4]float64 `cbor:"box"`               // Box is the lesson's, in fractions of the frame.
 	Covers  [4]float64 `cbor:"covers"`            // Covers is the part of the frame that the picture shows.
 	Novel   bool       `cbor:"novel"`             // Novel says that the view recruited a neuron.
+	View    int        `cbor:"view,omitempty"`    // View is the id of the neuron that learned it.
+	Held    bool       `cbor:"held,omitempty"`    // Held says that the box was the brain's own.
 	Repeats int        `cbor:"repeats,omitempty"` // Repeats is how many later lessons it stands for too.
 	JPEG    []byte     `cbor:"jpeg"`
 }
@@ -61,7 +64,9 @@ func (p page) photo() Photo {
 
 // Add keeps a view that has just been taught, unless it adds little, in which case it returns nil.
 // Otherwise it returns the slow work of encoding the photo, which any goroutine may do, and which frees its pixels.
-func (a *Album) Add(f *scene.Frame, label string, box scene.Box, novel bool) (encode func()) {
+func (a *Album) Add(f *scene.Frame, label string, lesson brain.Lesson) (encode func()) {
+	a.noteMerger(lesson.Merger)
+	box, novel := lesson.Box, lesson.IsNew
 	last, hasPhoto := a.lastTaken[label]
 	if hasPhoto && !novel && (f.Taken-last).Abs() < photoInterval {
 		a.countRepeat(label)
@@ -80,7 +85,7 @@ func (a *Album) Add(f *scene.Frame, label string, box scene.Box, novel bool) (en
 	}
 	zoom := min(wantedSide/math.Sqrt(box.Area()*float64(len(f.Y))), 1)
 	picture := sync.OnceValue(func() []byte { return encodeShrunk(crop, zoom) })
-	a.append(page{Photo{Label: label, Box: box.Array(), Covers: covers.Array(), Novel: novel}, picture})
+	a.append(page{Photo{Label: label, Box: box.Array(), Covers: covers.Array(), Novel: novel, View: lesson.View, Held: lesson.IsHeld}, picture})
 	return func() { picture() }
 }
 

@@ -138,8 +138,11 @@ func (c Contents) snapshot() (s Snapshot, err error) {
 	if err != nil {
 		return s, err
 	}
-	s.network, err = c.network.Read()
-	return s, damaged(err)
+	if s.network, err = c.network.Read(); err != nil {
+		return s, damaged(err)
+	}
+	s.album.link(s.network)
+	return s, nil
 }
 
 // Load reads the network and the album, and returns the memory that they make. An outdated one needs [Memory.Reteaching].

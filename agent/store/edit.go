@@ -8,9 +8,11 @@ func (s Snapshot) Without(label string) (Snapshot, error) {
 	if unknown != nil && !slices.Contains(s.setAside.Labels(), label) {
 		return s, unknown
 	}
-	s.network = network
 	s.setAside = s.setAside.forgetting(label, s.album.origin(label))
 	s.album = s.album.without(func(each string) bool { return each == label })
+	// A view that a correction has given this name still has photos under its old one.
+	s.album.pages = slices.DeleteFunc(s.album.pages, func(p page) bool { return s.network.HasView(p.View) && !network.HasView(p.View) })
+	s.network = network
 	return s, nil
 }
 

@@ -15,7 +15,7 @@ import (
 
 const (
 	magic   = "WWNBRAIN"
-	version = 2
+	version = 3
 	// headSize is the size of the magic and the header.
 	headSize = len(magic) + 16
 	// largestFile is several times the size of a full brain with a full album.

@@ -16,7 +16,7 @@ import (
 // Each released format has a file in testdata, which every later release must open whole. Never make one again.
 func TestEveryReleasedFormatOpensAndSees(t *testing.T) {
 	files, _ := filepath.Glob("testdata/v*-*.brain")
-	require.Len(t, files, 5)
+	require.Len(t, files, 7)
 	for _, name := range files {
 		m, err := Read(name, brain.Defaults())
 		require.NoError(t, err, name)
@@ -41,11 +41,23 @@ func TestEveryReleasedFormatOpensAndSees(t *testing.T) {
 }
 
 func TestAFileOfThisFormatIsWrittenAgainByteForByte(t *testing.T) {
-	for _, name := range []string{"testdata/v2-shared.brain", "testdata/v2-fixed.brain"} {
+	for _, name := range []string{"testdata/v3-shared.brain", "testdata/v3-fixed.brain"} {
 		m, err := Read(name, brain.Defaults())
 		require.NoError(t, err)
 		require.True(t, bytes.Equal(contentOf(t, name), encoded(m)), name)
 	}
+}
+
+func TestThePhotosOfAnOlderFileGoWithTheirViews(t *testing.T) {
+	m, err := Read("testdata/v2-shared.brain", brain.Defaults())
+	require.NoError(t, err)
+	views, err := m.Snapshot().Views("kite")
+	require.NoError(t, err)
+	moved, _, err := m.Snapshot().WithViewAs(views[0].ID, "flag")
+	require.NoError(t, err)
+	require.Equal(t, []string{"ball", "flag"}, moved.Labels())
+	require.Len(t, moved.album.pages, len(m.Album.pages))
+	require.Equal(t, "flag", moved.album.pages[len(m.Album.pages)-1].Label)
 }
 
 func TestABrainWithANewerRetinaIsRefused(t *testing.T) {

@@ -37,6 +37,9 @@ func (m *Memory) Reteaching() *Teaching {
 	if !m.Brain.IsOutdated() {
 		return nil
 	}
+	for i := range m.Album.pages { // Its neurons have gone, and their ids with them.
+		m.Album.pages[i].View = 0
+	}
 	return newTeaching(m, m.Album, m.Brain.Labels())
 }
 
@@ -80,8 +83,19 @@ func (t *Teaching) teach(photo Photo) {
 	if err == nil {
 		f.Taken = time.Duration(t.done) * time.Second // Frames this far apart each have their surroundings studied.
 	}
+	album := &t.memory.Album
+	supervision := brain.ThisIs(photo.Label, boxOf(photo.Box))
+	supervision.Held, photo.View = photo.Held, 0
 	for n := 0; n <= min(max(photo.Repeats, 0), mostRepeats) && err == nil; n++ {
-		_, err = t.memory.Brain.Recall(f, brain.ThisIs(photo.Label, boxOf(photo.Box)))
+		var learned brain.Percept
+		learned, err = t.memory.Brain.Recall(f, supervision)
+		for _, lesson := range learned.Lessons {
+			album.noteMerger(lesson.Merger)
+			photo.View = lesson.View
+		}
+	}
+	if !t.isMerge {
+		album.pages[t.done].View = photo.View
 	}
 	if err != nil {
 		t.refusals[photo.Label] = err
@@ -89,7 +103,7 @@ func (t *Teaching) teach(photo Photo) {
 	}
 	t.isTaught[photo.Label] = true
 	if t.isMerge {
-		t.memory.Album.append(page{Photo: photo})
+		album.append(page{Photo: photo})
 	}
 }
 

@@ -33,7 +33,7 @@ func taught(t testing.TB, frames int) *Memory {
 	film(t, frames, func(f *scene.Frame, owl scene.Box) {
 		p, err := m.Brain.See(brain.Input{Frame: f, Supervision: brain.ThisIs("owl", owl)})
 		require.NoError(t, err)
-		m.Album.Add(f, p.Label, p.Taught, p.Novel)
+		m.Album.Add(f, p.Label, p.Lessons[0])
 	})
 	return m
 }
@@ -121,10 +121,10 @@ func TestAFailedSaveKeepsTheOldFile(t *testing.T) {
 func TestTheAlbumIsBoundedAndKeepsNovelViews(t *testing.T) {
 	var a Album
 	film(t, 1, func(f *scene.Frame, owl scene.Box) {
-		a.Add(f, "other", owl, false)
+		a.Add(f, "other", brain.Lesson{Box: owl, IsNew: false})
 		for i := range 200 {
 			f.Taken += photoInterval
-			a.Add(f, "owl", owl, i%20 == 0)
+			a.Add(f, "owl", brain.Lesson{Box: owl, IsNew: i%20 == 0})
 		}
 	})
 	count := map[any]int{}

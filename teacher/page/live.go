@@ -50,7 +50,7 @@ func (s *Server) live(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer socket.CloseNow()
-	socket.SetReadLimit(2 * protocol.LargestMessage)
+	socket.SetReadLimit(2 * protocol.LargestPhoto)
 	var h hello
 	ctx, cancel := context.WithTimeout(r.Context(), client.Patience)
 	defer cancel()

@@ -26,10 +26,13 @@ var kindNames = map[jsontext.Kind]string{
 	'{': "an object",
 }
 
-// decode reads a message of limited size. Its errors speak of the message and not of Go.
-func decode(data []byte, into any) error {
-	if len(data) > LargestMessage {
-		return fmt.Errorf("it is %d bytes long, and %d is the most", len(data), LargestMessage)
+// decode reads a message of the usual size.
+func decode(data []byte, into any) error { return decodeUpTo(LargestMessage, data, into) }
+
+// decodeUpTo reads a message of limited size. Its errors speak of the message and not of Go.
+func decodeUpTo(largest int, data []byte, into any) error {
+	if len(data) > largest {
+		return fmt.Errorf("it is %d bytes long, and %d is the most", len(data), largest)
 	}
 	err := json.Unmarshal(data, into, lenient)
 	if err == nil {
@@ -48,6 +51,8 @@ func decode(data []byte, into any) error {
 		return fmt.Errorf("it is %s, where an object in { } is needed", kindNames[semantic.JSONKind])
 	case semantic.Err != nil && hasUnmarshaler(semantic.GoType):
 		return semantic.Err
+	case semantic.GoType == reflect.TypeFor[[]byte]():
+		return fmt.Errorf("%q must be a string of base64", semantic.JSONPointer.LastToken())
 	case semantic.Err != nil:
 		return fmt.Errorf("%q cannot be %s", semantic.JSONPointer.LastToken(), semantic.JSONValue)
 	}

@@ -75,13 +75,24 @@ func ParseLesson(data []byte) (Lesson, error) {
 // Teaches reports whether the lesson can change what the brain remembers, as a goal cannot.
 func (l Lesson) Teaches() bool { return l.Say != LookFor && l.Say != WhatIsThere }
 
-func (l Lesson) check() error {
+// checkBox reports what is wrong with a box, if one is given.
+func checkBox(box *scene.Box) error {
 	switch {
-	case l.Box != nil && (l.Box.W <= 0 || l.Box.H <= 0):
+	case box == nil:
+		return nil
+	case box.W <= 0 || box.H <= 0:
 		return errors.New(`"box" has no area: it is [x, y, width, height], and the last two are above 0`)
-	case l.Box != nil && max(math.Abs(l.Box.X), math.Abs(l.Box.Y), l.Box.W, l.Box.H) > 3:
+	case max(math.Abs(box.X), math.Abs(box.Y), box.W, box.H) > 3:
 		return errors.New(`"box" seems to be in pixels: give fractions of the frame, from 0 to 1`)
-	case l.Point != nil && !scene.Whole.Contains(*l.Point):
+	}
+	return nil
+}
+
+func (l Lesson) check() error {
+	if err := checkBox(l.Box); err != nil {
+		return err
+	}
+	if l.Point != nil && !scene.Whole.Contains(*l.Point) {
 		return errors.New(`"point" is outside the picture: give fractions of the frame, from 0 to 1`)
 	}
 	switch l.Say {

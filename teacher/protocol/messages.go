@@ -21,6 +21,12 @@ const (
 // LargestMessage is the most bytes in a lesson or request.
 const LargestMessage = 4096
 
+// LargestPhoto is the same for VerbPhoto. It passes any broker that takes packets of 64 KiB.
+const LargestPhoto = 62 << 10
+
+// MostThumbnails is how many pictures show one name or one set-aside brain, and how many views one request may ask for.
+const MostThumbnails = 8
+
 // LargestPacket is the most bytes in any MQTT packet: an upload, with its topic.
 const LargestPacket = LargestUpload + 1024
 
@@ -75,6 +81,11 @@ type Response struct {
 	Cause Cause  `json:"cause,omitempty"`
 	Label string `json:"label,omitempty"` // Label is the name that a NewThing was given.
 	Sight *Sight `json:"sight,omitempty"` // Sight answers WhatIsThere.
+	// Advice says why a new thing may not be found again as it was taught, and what to do about that.
+	Advice string `json:"advice,omitempty"`
+	// Unsure answers KeepLearning while the robot is not sure enough of the thing's box to learn it.
+	Unsure bool   `json:"unsure,omitempty"`
+	Views  []View `json:"views,omitempty"` // Views answer VerbViews.
 	// Revision is the brain's after a change. That is on disk once State.Saved has reached it.
 	Revision int64     `json:"revision,omitempty"`
 	Pictures []Picture `json:"pictures,omitempty"` // Pictures answer VerbThumbnails and VerbWeights.

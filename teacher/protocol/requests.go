@@ -21,8 +21,15 @@ const (
 type Message struct {
 	Verb string `json:"-"`
 	Lesson
-	To Label `json:"to,omitempty"` // To is the new name, for VerbRename.
+	To Label `json:"to,omitempty"` // To is the new name, for VerbRename and VerbMoveView.
 	On *bool `json:"on,omitempty"` // On says whether the head is to follow, for VerbFollow.
+
+	// View is the id of a view, for VerbRemoveView and VerbMoveView. Views has several, for VerbThumbnails.
+	View  int   `json:"view,omitempty"`
+	Views []int `json:"views,omitempty"`
+
+	// Picture is a small JPEG or PNG, for VerbPhoto. Box is then in fractions of that.
+	Picture []byte `json:"picture,omitempty"`
 
 	// VerbHead takes one of Do, Pose and By.
 	Do   string      `json:"do,omitempty"`
@@ -68,8 +75,12 @@ func Parse(verb string, data []byte) (m Message, err error) {
 		m.Transaction = m.Part.Transaction
 		return m, err
 	case len(data) > 0:
+		largest := LargestMessage
+		if verb == VerbPhoto {
+			largest = LargestPhoto
+		}
 		// The first reading gets the transaction even where the second stops at a fault.
-		err = cmp.Or(decode(data, &m.Request), decode(data, &m))
+		err = cmp.Or(decodeUpTo(largest, data, &m.Request), decodeUpTo(largest, data, &m))
 	}
 	m.Label = m.Label.normalize()
 	m.To = m.To.normalize()
@@ -100,7 +111,24 @@ func checkRename(m Message) error {
 	return need(m.Label != "" && m.To != "", `it needs a "label" and what to rename that "to"`)
 }
 
-func checkForget(m Message) error { return need(m.Label != "", `it needs a "label"`) }
+func checkLabelled(m Message) error { return need(m.Label != "", `it needs a "label"`) }
+
+func checkThumbnails(m Message) error {
+	return need(len(m.Views) <= MostThumbnails, fmt.Sprintf(`"views" may list %d at most`, MostThumbnails))
+}
+
+func checkRemoveView(m Message) error { return need(m.View > 0, `it needs the id of a "view"`) }
+
+func checkMoveView(m Message) error {
+	return need(m.View > 0 && m.To != "", `it needs the id of a "view", and the name to move that "to"`)
+}
+
+func checkPhoto(m Message) error {
+	return cmp.Or(need(m.Label != "" && len(m.Picture) > 0, `it needs a "label", and a "picture" in base64`), checkBox(m.Box))
+}
+
+// PhotoBox returns where the thing is in the picture of a VerbPhoto. Without a box, it is taken to be the middle two thirds of that.
+func (m Message) PhotoBox() scene.Box { return *cmp.Or(m.Box, new(scene.Whole.Grown(2.0/3))) }
 
 func checkFollow(m Message) error { return need(m.On != nil, `it needs "on": true or false`) }
 

@@ -7,8 +7,12 @@ type State struct {
 	Boot   string   `json:"boot"` // Boot differs each time the robot starts, and so do its frame numbers and revisions.
 	Kind   string   `json:"kind"` // Kind is the kind of brain.
 	Labels []string `json:"labels"`
-	Views  []int    `json:"views"` // Views has the number of neurons for each label.
-	Goal   Label    `json:"goal"`
+	Views  []int    `json:"views"` // Views has the number of neurons that teachers have given each label.
+	// SelfTaught has the number of further views that the robot has taught itself, for each label.
+	SelfTaught []int `json:"self_taught"`
+	// NewestView has the highest id among each label's views, which shows when one has taken another's place.
+	NewestView []int `json:"newest_view"`
+	Goal       Label `json:"goal"`
 
 	Follow   bool    `json:"follow"`
 	Head     string  `json:"head"` // Head is "none", "free", "calibrating", or "held" by the owner.
@@ -99,5 +103,12 @@ type Attention struct {
 // Picture is a thumbnail, titled with its label, or a picture of weights.
 type Picture struct {
 	Title string `json:"title"`
-	Image []byte `json:"image"` // Image is a JPEG or a PNG.
+	View  int    `json:"view,omitempty"` // View is the id of the view, if it was asked for by that.
+	Image []byte `json:"image"`          // Image is a JPEG or a PNG.
+}
+
+// View is one of the ways in which a thing is known to look.
+type View struct {
+	ID         int  `json:"id"` // ID is a number from 1 that no other view in the brain has.
+	SelfTaught bool `json:"self_taught,omitempty"`
 }

@@ -5,15 +5,19 @@ const (
 	VerbWatch      = "watch"
 	VerbInspect    = "inspect"
 	VerbThumbnails = "thumbnails"
+	VerbViews      = "views"
 	VerbWeights    = "weights"
 	VerbHealth     = "health"
 
-	VerbLesson = "lesson"
-	VerbPin    = "pin"
-	VerbUndo   = "undo"
-	VerbRename = "rename"
-	VerbForget = "forget"
-	VerbFollow = "follow"
+	VerbLesson     = "lesson"
+	VerbPin        = "pin"
+	VerbUndo       = "undo"
+	VerbRename     = "rename"
+	VerbForget     = "forget"
+	VerbFollow     = "follow"
+	VerbPhoto      = "photo"
+	VerbRemoveView = "remove-view"
+	VerbMoveView   = "move-view"
 
 	VerbHead      = "head"
 	VerbCalibrate = "calibrate"
@@ -58,16 +62,20 @@ func (v Verb) Has(trait Traits) bool { return v.Traits&trait != 0 }
 var Verbs = map[string]Verb{
 	VerbWatch:      {Viewer, GivesPictures | Repeats, nil, nil},
 	VerbInspect:    {Viewer, GivesPictures | Repeats, nil, nil},
-	VerbThumbnails: {Viewer, GivesPictures, nil, Handler.Thumbnails},
+	VerbThumbnails: {Viewer, GivesPictures, checkThumbnails, Handler.Thumbnails},
+	VerbViews:      {Viewer, Repeats, checkLabelled, Handler.Views},
 	VerbWeights:    {Viewer, GivesPictures, nil, Handler.Weights},
 	VerbHealth:     {Viewer, NeedsNoBrain, nil, Handler.Health},
 
-	VerbLesson: {Teacher, ChangesBrain, checkLesson, Handler.Lesson},
-	VerbPin:    {Teacher, Repeats, nil, Handler.Pin},
-	VerbUndo:   {Teacher, ChangesBrain, nil, Handler.Undo},
-	VerbRename: {Teacher, ChangesBrain, checkRename, Handler.Rename},
-	VerbForget: {Teacher, ChangesBrain, checkForget, Handler.Forget},
-	VerbFollow: {Teacher, NeedsNoBrain, checkFollow, Handler.Follow},
+	VerbLesson:     {Teacher, ChangesBrain, checkLesson, Handler.Lesson},
+	VerbPin:        {Teacher, Repeats, nil, Handler.Pin},
+	VerbUndo:       {Teacher, ChangesBrain, nil, Handler.Undo},
+	VerbRename:     {Teacher, ChangesBrain, checkRename, Handler.Rename},
+	VerbForget:     {Teacher, ChangesBrain, checkLabelled, Handler.Forget},
+	VerbFollow:     {Teacher, NeedsNoBrain, checkFollow, Handler.Follow},
+	VerbPhoto:      {Teacher, ChangesBrain, checkPhoto, Handler.Photo},
+	VerbRemoveView: {Teacher, ChangesBrain, checkRemoveView, Handler.RemoveView},
+	VerbMoveView:   {Teacher, ChangesBrain, checkMoveView, Handler.MoveView},
 
 	VerbHead:      {Owner, NeedsNoBrain, checkHead, Handler.Head},
 	VerbCalibrate: {Owner, TakesLong, nil, Handler.Calibrate},
@@ -84,6 +92,7 @@ var Verbs = map[string]Verb{
 // the call's Result, and returns nil, a refusal, or ErrPending if it will respond to the call later.
 type Handler interface {
 	Thumbnails(*Call) error
+	Views(*Call) error
 	Weights(*Call) error
 	Health(*Call) error
 
@@ -93,6 +102,9 @@ type Handler interface {
 	Rename(*Call) error
 	Forget(*Call) error
 	Follow(*Call) error
+	Photo(*Call) error
+	RemoveView(*Call) error
+	MoveView(*Call) error
 
 	Head(*Call) error
 	Calibrate(*Call) error

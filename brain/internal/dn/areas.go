@@ -24,18 +24,52 @@ type Y struct {
 	Votes []Vote
 	// Track is a number from 1 that stays with the thing that the votes are for. It is 0 if Y keeps no tracks.
 	Track int
-	// Taught is the view that long-term weights have learned. It is zero if they have learned none.
-	Taught scene.Box
+	// Lessons are the views that long-term weights have learned from a teacher.
+	Lessons []Lesson
+	// Doubts are about the thing, if its name is new.
+	Doubts Doubts
+	// Unsure is set if TM alone was being taught, and Y was not sure enough of the thing's place to learn it.
+	Unsure bool
 	// Favoured is a TM neuron that earlier votes speak for, or None. It wins if it has any vote now.
 	Favoured int
-	// Recruited is set if a neuron left the initial state.
-	Recruited bool
 	// Full is set if a lesson was not learned because no neuron was free.
 	Full bool
 	// SelfTaught is set if long-term weights have learned without a teacher.
 	SelfTaught bool
 	// Others holds the responses to other things in view, which are not attended.
 	Others []Y
+}
+
+// Lesson is one view that Y has learned from a teacher.
+type Lesson struct {
+	Box scene.Box
+	// IsNew is set if a neuron left the initial state for it.
+	IsNew bool
+	// IsHeld is set if the box was Y's own answer.
+	IsHeld bool
+	// View is the id of the neuron that learned it. It is 0 if Y's neurons have none.
+	View int
+	// Merger is what made room for it, if anything did.
+	Merger Merger
+}
+
+// Merger says that two views have become one, by their ids.
+type Merger struct{ Gone, Into int }
+
+// Views counts the neurons that drive one TM neuron.
+type Views struct {
+	// FromTeacher and SelfTaught are how many are of each origin.
+	FromTeacher, SelfTaught int
+	// Newest is the highest id among them. It is 0 if Y's neurons have none.
+	Newest int
+}
+
+// Doubts are the reasons why a thing may not be found again as it was taught.
+type Doubts struct {
+	// TakenFor is the TM neuron that the thing would have been claimed as, or None.
+	TakenFor int
+	// IsSmall and IsPlain say that it has too few pixels, or too little in them that its surroundings lack.
+	IsSmall, IsPlain bool
 }
 
 // None is the TM neuron for "no object of interest", the paper's concept B.
@@ -60,6 +94,8 @@ type Z struct {
 	Box scene.Box
 	// Teach makes the firing Y neurons learn this Z. Without it, what is imposed is only a goal.
 	Teach bool
+	// Held says that the box of a lesson was once Y's own answer, under "keep learning".
+	Held bool
 	// Unheeded keeps even a short-term neuron from learning what is emergent.
 	Unheeded bool
 	// Shift is how far the head's own turn has moved the picture since the last frame.

@@ -16,7 +16,7 @@ const (
 	searchWork = 60_000
 	// A detection is right if it overlaps the star by hitOverlap, and wrong under missOverlap. Those between are left out.
 	hitOverlap  = 0.5
-	missOverlap = 0.2
+	missOverlap = 0.35
 	// framesOfAScene are searched, spread over its film.
 	framesOfAScene = 5
 )

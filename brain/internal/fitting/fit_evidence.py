@@ -11,15 +11,19 @@ from torch.nn import functional
 # These are in the order of shared/evidence.go.
 MEASURES = [
     "shapeMatch",
+    "partsMatch",
+    "openMatch",
     "coreMatch",
     "coreColours",
     "colourLoss",
-    "secondMatch",
+    "standingOut",
     "clutter",
     "plainness",
     "smallness",
+    "largeness",
     "novelty",
-    "secondHand",
+    "imagined",
+    "overturned",
     "always",
 ]
 

@@ -25,6 +25,8 @@ type Y struct {
 	motors   dn.Motors
 	trace    trace
 	track    track
+	// hasRecruited is set if a neuron left the initial state in the latest response.
+	hasRecruited bool
 }
 
 // area is a square of places, with a stack of neurons at each.
@@ -119,19 +121,13 @@ func (y *Y) Respond(x dn.X, z dn.Z, alpha float32) dn.Y {
 		a.ascend(&y.x)
 	}
 	out := y.fire(s.zInputOf(x.Frame, z, alpha))
-	if z.Teach && !y.given.lesson && z.LM == dn.Emergent {
-		// Only TM is imposed, so the lesson is at the place and scale that Y has just found.
-		tm, box, _ := y.motors.Respond(out)
-		if tm == z.Type {
-			z.LM, z.SM = dn.Imposed, dn.Imposed
-			z.Box = box
-			out = y.fire(s.zInputOf(x.Frame, z, alpha))
-		}
+	if z.Teach && !y.given.lesson {
+		y.keepLearning(&out, z)
 	}
 	if y.given.lesson {
-		out.Taught = y.square
+		out.Lessons = []dn.Lesson{{Box: y.square, IsNew: y.hasRecruited}}
 		if z.LM == dn.Imposed {
-			out.Taught = z.Box
+			out.Lessons[0].Box = z.Box
 		}
 		y.x, y.taught = y.taught, y.x
 		y.track.usualScaleKnown = false
@@ -139,16 +135,38 @@ func (y *Y) Respond(x dn.X, z dn.Z, alpha float32) dn.Y {
 	return out
 }
 
+// keepLearning is for when TM alone is taught. The neurons that have just answered with that name, and match well, learn how the thing looks now.
+// Learning places or poor matches from Y's own answer would add up each error, until the head ran away.
+func (y *Y) keepLearning(out *dn.Y, z dn.Z) {
+	tm, box, _ := y.motors.Respond(*out)
+	out.Unsure = true
+	if tm != z.Type {
+		return
+	}
+	for _, a := range y.areas {
+		for _, winner := range a.winners {
+			if a.neurons[winner.Index].Type() == tm && a.levels.bottomUp()[winner.Index] >= a.NovelBelow {
+				out.Unsure = false
+				a.learnLooks(winner, &y.x, tm)
+				a.derive(winner.Index)
+			}
+		}
+	}
+	if !out.Unsure {
+		out.Lessons = []dn.Lesson{{Box: box}}
+	}
+}
+
 // fire runs the paired level of each area, which learns if Z is a lesson.
 func (y *Y) fire(given zInput) dn.Y {
 	out := dn.Y{Layout: y}
-	y.given = given
+	y.given, y.hasRecruited = given, false
 	y.votes = y.votes[:0]
 	for _, a := range y.areas {
 		a.pair(&y.given)
 		if given.lesson {
 			recruited := a.learn(&y.x, &y.taught, &y.given)
-			out.Recruited = recruited || out.Recruited
+			y.hasRecruited = recruited || y.hasRecruited
 		}
 		y.votes = a.vote(y.votes)
 	}

@@ -214,7 +214,7 @@ func TestARecruitLandsOnWhatHoldsStill(t *testing.T) {
 	dice := rand.New(rand.NewPCG(2, 2))
 	for tick := range 2 {
 		f, z := stage(dice, s, 1, 14, 2, 16)
-		require.Equal(t, tick == 1, y.Respond(dn.X{Frame: f}, z, 0).Recruited)
+		require.Equal(t, tick == 1, y.Respond(dn.X{Frame: f}, z, 0).Lessons[0].IsNew)
 	}
 	a := y.areas[0]
 	left, top := a.corner(a.winners[0].Index / a.Depth)

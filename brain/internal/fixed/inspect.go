@@ -35,14 +35,14 @@ func (y *Y) Inspect(f *scene.Frame, z dn.Z, alpha float32, types int) *dn.Attent
 	return out
 }
 
-// Views returns how many neurons drive each TM neuron.
-func (y *Y) Views(types int) []int {
-	views := make([]int, types)
+// Views counts the neurons that drive each TM neuron.
+func (y *Y) Views(types int) []dn.Views {
+	views := make([]dn.Views, types)
 	for _, a := range y.areas {
 		for i := range a.neurons {
 			n := &a.neurons[i]
 			if n.Learned() {
-				views[n.Type()]++
+				views[n.Type()].FromTeacher++
 			}
 		}
 	}

@@ -64,13 +64,19 @@ func (a *area) correctFalseAlarms() {
 	}
 }
 
+// learnLooks is the Hebbian update of a firing neuron's weights from X and TM. It returns the rate, and derive must follow.
+func (a *area) learnLooks(winner dn.Firing, x *picture, tm int) (rate float32) {
+	n := &a.neurons[winner.Index]
+	n.copyOnWrite()
+	rate = n.Fire(tm, winner.Response)
+	dn.Hebb(n.Mean, a.normalised(x, winner.Index/a.Depth), rate, winner.Response)
+	return rate
+}
+
 // update is the Hebbian update of all the weights of a neuron that fires.
 func (a *area) update(winner dn.Firing, x *picture, given *zInput) {
 	n := &a.neurons[winner.Index]
-	n.copyOnWrite()
-	rate := n.Fire(given.tm, winner.Response)
-	patch := a.normalised(x, winner.Index/a.Depth)
-	dn.Hebb(n.Mean, patch, rate, winner.Response)
+	rate := a.learnLooks(winner, x, given.tm)
 	dn.HebbOne(n.LM, given.lm, rate, winner.Response)
 	dn.HebbOne(n.SM, given.sm, rate, winner.Response)
 	if a.JointMotors && given.lm != silent && n.Type() == given.tm {

@@ -154,6 +154,15 @@ func Turn(dst, cell *[Depth]float32, radians float64) {
 	}
 }
 
+// Mirror turns a cell into what it would be if its picture had left and right swapped.
+func Mirror(cell *[Depth]float32) {
+	was := *cell
+	for bin := range vec.Lanes {
+		cell[bin] = was[(vec.Lanes/2-bin)&(vec.Lanes-1)]
+		cell[vec.Lanes+bin] = was[vec.Lanes+(-bin)&(vec.Lanes-1)]
+	}
+}
+
 // write fills the orientation channels of one row of a view.
 func (e *edges) write(cells []float32, row int) {
 	whitened := e.whiten(row, len(cells)/Depth)

@@ -1,6 +1,9 @@
 package retina
 
 import (
+	"image/color"
+	"math"
+
 	"wwn/brain/internal/vec"
 	"wwn/scene"
 )
@@ -10,20 +13,71 @@ const (
 	usualLight = 0.4
 	// mostDimness is the largest factor by which the floors are lowered. More sees in the dark, and sees noise.
 	mostDimness = 3
+	// A frame is all grey if its colours spread by less than greySpread, as a share of the light, and not at all from twice that.
+	greySpread = 0.006
+	// lightSamples is the number of pixels along each side of a frame from which its light is judged.
+	lightSamples = 26
 )
 
-// Adapt sets the retina to a frame's light.
-func (r *Retina) Adapt(f *scene.Frame) {
-	const samples = 32 // This is along each side.
-	total := 0
-	for j := range samples {
-		row := f.Y[(2*j+1)*f.Height()/(2*samples)*f.YStride:]
-		for i := range samples {
-			total += int(row[(2*i+1)*f.Width()/(2*samples)])
+// Light is what a frame suggests of the light that it was taken in. The things in the frame sway it, so it is only a guess.
+type Light struct {
+	// A warmth is half the log ratio of red to blue. In white light, both a frame's edges and its bright parts tend to be grey, so each gives a guess.
+	EdgeWarmth   float32 `cbor:"edge_warmth"`
+	BrightWarmth float32 `cbor:"bright_warmth"`
+	// Greyness is 1 for a frame that is all of one hue, as a night camera's is, and 0 for one in colour.
+	Greyness float32 `cbor:"greyness"`
+}
+
+// Towards returns the light moved by a share of the way to another.
+func (l Light) Towards(o Light, share float32) Light {
+	move := func(from, to float32) float32 { return from + share*(to-from) }
+	return Light{move(l.EdgeWarmth, o.EdgeWarmth), move(l.BrightWarmth, o.BrightWarmth), move(l.Greyness, o.Greyness)}
+}
+
+// Adapt sets the retina to a frame's light, and returns that.
+func (r *Retina) Adapt(f *scene.Frame) Light {
+	var brightness, redEdges, blueEdges, brightRed, brightBlue float32
+	var redGreens, blueYellows spread
+	for j := range lightSamples {
+		y := (2*j + 1) * f.Height() / (2 * lightSamples)
+		var lastRed, lastBlue float32
+		for i := range lightSamples {
+			x := (2*i + 1) * f.Width() / (2 * lightSamples)
+			luma, cb, cr := f.Y[y*f.YStride+x], f.Cb[y/2*f.CStride+x/2], f.Cr[y/2*f.CStride+x/2]
+			red, _, blue := color.YCbCrToRGB(luma, cb, cr)
+			if i > 0 {
+				redEdges += vec.Abs(byteAsFloat[red] - lastRed)
+				blueEdges += vec.Abs(byteAsFloat[blue] - lastBlue)
+			}
+			lastRed, lastBlue = byteAsFloat[red], byteAsFloat[blue]
+			brightness += byteAsFloat[luma]
+			weight := byteAsFloat[luma] * byteAsFloat[luma] / (255 * 255)
+			brightRed, brightBlue = brightRed+weight*weight*lastRed, brightBlue+weight*weight*lastBlue
+			redGreen, blueYellow := opponents(byteAsFloat[luma], byteAsFloat[cb]-128, byteAsFloat[cr]-128, 255*colourFloor)
+			redGreens.add(redGreen)
+			blueYellows.add(blueYellow)
 		}
 	}
-	timesDarker := usualLight * 255 * samples * samples / float32(total+1)
+	const count = lightSamples * lightSamples
+	timesDarker := usualLight * 255 * count / (brightness + 1)
 	r.dimness = vec.Clamp(timesDarker, 1, mostDimness) - 1
+	colourfulness := vec.Sqrt(redGreens.variance(count) + blueYellows.variance(count))
+	warmth := func(red, blue float32) float32 { return float32(math.Log(float64((red+1)/(blue+1)))) / 2 }
+	return Light{
+		EdgeWarmth:   warmth(redEdges, blueEdges),
+		BrightWarmth: warmth(brightRed, brightBlue),
+		Greyness:     vec.Clamp(2-colourfulness/greySpread, 0, 1),
+	}
+}
+
+// spread has the sums that a variance is made of.
+type spread struct{ sum, squares float32 }
+
+func (s *spread) add(v float32) { s.sum, s.squares = s.sum+v, s.squares+v*v }
+
+func (s *spread) variance(count float32) float32 {
+	mean := s.sum / count
+	return max(s.squares/count-mean*mean, 0)
 }
 
 // light returns the share of the usual light that the retina is adapted to.

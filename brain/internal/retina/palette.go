@@ -41,17 +41,28 @@ var byteAsFloat = func() (table [256]float32) {
 // Palette fills dst with the colours in the middle of a box, wherever in it
 // they are: the square root of a slightly blurred histogram, so of unit length.
 func (r *Retina) Palette(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box, samples int) {
-	r.histogram(dst, f, box.Grown(paletteCore), samples)
-	for i, share := range dst {
+	r.histogram(dst, f, box.Grown(paletteCore), samples, 0)
+	takeRoots(dst)
+}
+
+// PaletteAround is Palette for a ring round a box.
+func (r *Retina) PaletteAround(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box) {
+	const samples, hole = 16, 8 // The hole is the box, with a little room.
+	r.histogram(dst, f, box.Grown(1.15*samples/hole), samples, hole)
+	takeRoots(dst)
+}
+
+func takeRoots(shares *[PaletteSize]float32) {
+	for i, share := range shares {
 		if share > 0 {
-			dst[i] = vec.Sqrt(share)
+			shares[i] = vec.Sqrt(share)
 		}
 	}
 }
 
 // Colours sets dst to 1 for each colour of a palette that is anywhere in a frame, and otherwise to 0.
 func (r *Retina) Colours(dst *[PaletteSize]float32, f *scene.Frame) {
-	r.histogram(dst, f, scene.Whole, frameSamples)
+	r.histogram(dst, f, scene.Whole, frameSamples, 0)
 	for i, share := range dst {
 		if share > 0 {
 			dst[i] = 1
@@ -63,38 +74,51 @@ func (r *Retina) Colours(dst *[PaletteSize]float32, f *scene.Frame) {
 func Vividness(shares []float32) (vividness float32) {
 	const halfVivid = 2 // This is a distance from grey, in bins.
 	for i, share := range shares {
-		across, down := float32(i%paletteBins-paletteBins/2), float32(i/paletteBins-paletteBins/2)
+		across, down := float32(i%paletteBins-greyBin), float32(i/paletteBins-greyBin)
 		squared := across*across + down*down
 		vividness += share * squared / (squared + halfVivid*halfVivid)
 	}
 	return vividness
 }
 
+const (
+	binsPerUnit = (paletteBins - 1) / 2.0 / paletteRange
+	greyBin     = paletteBins / 2
+)
+
+// binOf returns the bin of an opponent colour, along one axis. The outermost bins are left for the blur.
+func binOf(colour float32) int {
+	return min(max(int(colour*binsPerUnit+greyBin+0.5), 1), paletteBins-2)
+}
+
+// colourOf returns the opponent colour in the middle of a bin.
+func colourOf(bin int) float32 { return float32(bin-greyBin) / binsPerUnit }
+
 // histogram fills dst with the share of a box that has each colour, slightly blurred.
-func (r *Retina) histogram(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box, samples int) {
+// It takes a square of samples, less a smaller square in the middle, whose side is hole.
+func (r *Retina) histogram(dst *[PaletteSize]float32, f *scene.Frame, box scene.Box, samples, hole int) {
 	// counts has a spare row and a spare bin at each end, for the blur to read.
 	var counts, scratch [PaletteSize + 2*(paletteBins+1)]float32
 	pixelOf := func(sample int, start, length float64, size int) int {
 		inFrame := start + length*(float64(sample)+0.5)/float64(samples)
 		return min(max(int(inFrame*float64(size)), 0), size-1)
 	}
-	binOf := func(colour float32) int {
-		const binsPerUnit = (paletteBins - 1) / 2.0 / paletteRange
-		const grey = (paletteBins + 1) / 2.0
-		return min(max(int(colour*binsPerUnit+grey), 1), paletteBins-2)
-	}
 	var room [frameSamples]int
 	xs := room[:samples]
 	for i := range xs {
 		xs[i] = pixelOf(i, box.X, box.W, f.Width())
 	}
-	share := 1 / float32(samples*samples)
+	share := 1 / float32(samples*samples-hole*hole)
+	isInHole := func(sample int) bool { return uint(sample-(samples-hole)/2) < uint(hole) }
 	floor := 255 * colourFloor * r.light()
 	for j := range samples {
 		y := pixelOf(j, box.Y, box.H, f.Height())
 		luma := f.Y[y*f.YStride:]
 		cb, cr := f.Cb[y/2*f.CStride:], f.Cr[y/2*f.CStride:]
-		for _, x := range xs {
+		for i, x := range xs {
+			if isInHole(j) && isInHole(i) {
+				continue
+			}
 			redGreen, blueYellow := opponents(byteAsFloat[luma[x]], byteAsFloat[cb[x>>1]]-128, byteAsFloat[cr[x>>1]]-128, floor)
 			counts[(binOf(redGreen)+1)*paletteBins+binOf(blueYellow)+1] += share
 		}

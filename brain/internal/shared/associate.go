@@ -2,6 +2,8 @@ package shared
 
 import (
 	"math"
+
+	"wwn/scene"
 )
 
 // displaceOdds is by how much a detection's log-odds must beat a confirmed track's likeness in order to take over its place.
@@ -37,6 +39,7 @@ func (ts *Tracks) associate(found *Detection) {
 	if t != nil {
 		ts.place(t, found)
 		t.status, t.logOdds = tentative, firstOdds
+		t.wasSure = found.taughtOdds >= sureOdds
 	}
 }
 
@@ -56,10 +59,11 @@ func (ts *Tracks) nearestLost(found *Detection) (nearest *track) {
 
 // isOn reports whether a detection is of the track's thing, or of a part of it.
 func (t *track) isOn(found *Detection) bool {
-	shared := t.box.Intersect(found.Box).Area()
-	isPart := t.tm == found.Type && shared > min(t.box.Area(), found.Box.Area())/2
-	return isPart || t.box.IsOnSameThing(found.Box)
+	return t.tm == found.Type && isMostlyWithin(t.box, found.Box) || t.box.IsOnSameThing(found.Box)
 }
+
+// isMostlyWithin reports whether most of the smaller of two boxes is within the other.
+func isMostlyWithin(a, b scene.Box) bool { return a.Intersect(b).Area() > min(a.Area(), b.Area())/2 }
 
 // displaces reports whether a detection is believed over the track that is at its place.
 func (f *Detection) displaces(t *track) bool {

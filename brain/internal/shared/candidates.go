@@ -79,8 +79,8 @@ func (d *Detector) likeliest(palettes, most int, known []candidate) []candidate 
 	d.candidates = d.candidates[:min(len(d.candidates), palettes)]
 	for i := range d.candidates {
 		c := &d.candidates[i]
-		d.retina.Palette(&d.palette, d.frame, c.at.box(d.frame, c.by.Aspect), retina.CoarseSamples)
-		c.match *= colourGain(c.by.colour(&d.palette))
+		d.takePalette(c.at.box(d.frame, c.by.Aspect), retina.CoarseSamples)
+		c.match *= colourGain(d.colours.agreement(c.by))
 	}
 	d.work += len(d.candidates) * paletteWork
 	slices.SortStableFunc(d.candidates, func(a, b candidate) int { return cmp.Compare(b.match, a.match) })

@@ -26,10 +26,10 @@ func (y *Y) Check(f *scene.Frame, box scene.Box, tm int) error {
 	if err := y.checkBox(f, box); err != nil {
 		return err
 	}
-	switch {
-	case y.count(tm, taught) >= mostViews(tm) && !y.recognises(f, box, tm):
-		return fmt.Errorf("the brain holds %d different views of that already, and has no room for another", mostViews(tm))
-	case !y.hasRoom() && !y.recognises(f, box, tm):
+	if y.hasRoom() || y.recognises(f, box, tm) {
+		return nil
+	}
+	if older, _ := y.mostAlike(tm, taught, held); older == nil {
 		return fmt.Errorf("the brain is full: all its %d neurons hold lessons, so forget something first", MostNeurons)
 	}
 	return nil

@@ -13,6 +13,9 @@ const byteLength = 128
 // faintest is the energy of a cell under which a peak is not looked for. Lower finds fainter things, and is slower.
 const faintest = 0.3
 
+// sizeHandicap is taken from a peak for each log unit of size by which it is outside what its neuron was taught.
+const sizeHandicap = 0.05
+
 // byteWeights is a field's outline weights as bytes, for matching with the coarse features.
 type byteWeights struct {
 	weights []int8
@@ -49,18 +52,34 @@ func (f *field) asBytes() *byteWeights {
 	return b
 }
 
-// coarseSpan returns the span of the coarse fields of the neurons that are being sought.
-func (d *Detector) coarseSpan() span {
+// scanField returns the field with which a neuron is being sought.
+func (d *Detector) scanField(n *neuron) *field {
+	if d.isThorough {
+		return &n.Shape
+	}
+	return &n.Coarse
+}
+
+// grain returns the side of that field's cells, in those of a shape field.
+func (d *Detector) grain() float64 {
+	if d.isThorough {
+		return 1
+	}
+	return coarseGrain
+}
+
+// scanSpan returns the span of those fields, for the neurons that are being sought.
+func (d *Detector) scanSpan() span {
 	room := oneCell
 	for _, n := range d.sought {
-		room = room.with(&n.Coarse)
+		room = room.with(d.scanField(n))
 	}
 	return room
 }
 
-// scan runs the coarse fields of the sought neurons over a rectangle of columns, and keeps the best peaks as candidates.
+// scan runs the fields of the sought neurons over a rectangle of columns, and keeps the best peaks as candidates.
 func (d *Detector) scan(middle column, across, down int) {
-	room := d.coarseSpan()
+	room := d.scanSpan()
 	// One more column on each side gives every peak its neighbours.
 	features := d.retina.LookCoarsely(d.frame, middle.x, middle.y, middle.cell, across+room.cols+1, down+room.rows+1)
 	stride := features.Cols
@@ -69,12 +88,14 @@ func (d *Detector) scan(middle column, across, down int) {
 	d.products = vec.Sized(d.products, runs*vec.Run)
 	corner := middle.moved(-float64(across+1)/2, -float64(down+1)/2)
 	for _, n := range d.sought {
-		f, b := &n.Coarse, n.Coarse.asBytes()
+		f := d.scanField(n)
+		b := f.asBytes()
 		left, top := (room.cols-f.cols)/2, (room.rows-f.rows)/2
 		vec.Correlate(d.products, features.Cells[(top*stride+left)*vec.Lanes:], stride, b.weights, f.rows, b.bias)
 		d.work += len(d.products) * f.cols * f.rows / coarseFieldsInACell
 		perfect := func(energy float32) float32 { return byteLength * retina.CoarseGain * f.length(b.cover*energy) }
-		least := int16(d.leastCandidate() * perfect(faintest*float32(f.cols*f.rows)))
+		handicap := n.handicap() + sizeHandicap*float32(math.Abs(math.Log(n.sizeRatio(middle.size(d.frame)/d.grain()))))
+		least := int16((d.leastCandidate() + handicap) * perfect(faintest*float32(f.cols*f.rows)))
 		for row := 1; row <= down; row++ {
 			line := d.products[row*stride:][:across+2]
 			for before, product := range line[1 : across+1] {
@@ -90,8 +111,8 @@ func (d *Detector) scan(middle column, across, down int) {
 				dx, riseAcross := vec.Vertex(float32(line[col-1]), float32(product), float32(line[col+1]))
 				dy, riseDown := vec.Vertex(float32(above), float32(product), float32(below))
 				match := (float32(product) + riseAcross + riseDown) / perfect(features.Energy(left+col, top+row, f.cols, f.rows))
-				at := corner.moved(float64(col)+dx, float64(row)+dy).grown(1 / coarseGrain)
-				d.addCandidate(candidate{at, n, match - n.handicap()})
+				at := corner.moved(float64(col)+dx, float64(row)+dy).grown(1 / d.grain())
+				d.addCandidate(candidate{at, n, match - handicap})
 			}
 		}
 	}

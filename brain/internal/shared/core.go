@@ -43,4 +43,8 @@ func (c *cosine) add(weights, inputs []float32) {
 	*c = cosine{product, a, b}
 }
 
+func (c *cosine) plus(o cosine) cosine {
+	return cosine{c.product + o.product, c.weights + o.weights, c.inputs + o.inputs}
+}
+
 func (c *cosine) value() float32 { return c.product / vec.Sqrt(c.weights*c.inputs+1e-12) }

@@ -2,6 +2,7 @@ package shared
 
 import (
 	"math"
+	"slices"
 
 	"wwn/brain/internal/dn"
 	"wwn/brain/internal/retina"
@@ -32,11 +33,15 @@ type Detector struct {
 	alpha float32
 	// budget is the work that may be done on the frame, and work what has been.
 	budget, work int
+	// isThorough is set while a search scans with shape fields in place of coarse ones.
+	isThorough bool
+
+	// colours are those of the box that was last looked at, and surroundings those round it.
+	colours, surroundings colours
 
 	retina     retina.Retina
 	matcher    matcher
 	features   featureMap
-	palette    [retina.PaletteSize]float32
 	sought     []*neuron
 	leaders    []*neuron
 	response   []float32
@@ -56,12 +61,15 @@ func (d *Detector) Begin(x dn.X, z dn.Z, alpha float32) {
 	d.frame, d.z = x.Frame, z
 	d.alpha = vec.Clamp(alpha, leastAlpha, 1-leastAlpha)
 	d.budget, d.work = x.Budget, 0
-	d.retina.Adapt(x.Frame)
+	d.colours.light = d.retina.Adapt(x.Frame)
+	d.surroundings.light = d.colours.light
 }
 
-// Detect returns what one pass over the frame finds, as far as the budget goes, whether or not it fires.
-// The result is valid until the next search.
-func (d *Detector) Detect() []Detection { return d.search(&sweep{}, d.budget, nil) }
+// Detect returns what one pass of each sweep finds, whether or not it fires. Each may take the whole budget.
+func (d *Detector) Detect() []Detection {
+	usual := slices.Clone(d.search(&sweep{}, d.budget, nil))
+	return append(usual, d.search(&sweep{isUnusual: true}, d.budget, nil)...)
+}
 
 // examine takes a close look at a candidate: it finds the best place and size nearby, and lets all neurons compete there.
 func (d *Detector) examine(c candidate) (found Detection, ok bool) {
@@ -123,7 +131,7 @@ func (d *Detector) respond(m *featureMap, leaders []*neuron, shortTerm *field, s
 }
 
 // settle tries a column a step smaller and larger, and returns the place and size at which respond is highest.
-// It leaves a feature map round the column itself, with room for all neurons to compete.
+// It leaves a feature map round the column itself, with room for the leaders and all upright neurons to compete.
 func (d *Detector) settle(at column, step float64, leaders []*neuron, shortTerm *field, share float32) column {
 	room := oneCell.withShapes(leaders)
 	if shortTerm != nil {
@@ -138,8 +146,7 @@ func (d *Detector) settle(at column, step float64, leaders []*neuron, shortTerm 
 	}
 	try(0, 1/step)
 	try(2, step)
-	rivals := oneCell.withShapes(d.memory.all)
-	room = span{max(room.cols, rivals.cols-2), max(room.rows, rivals.rows-2)} // The map reaches a cell further on each side.
+	room = room.withUpright(d.memory.all)
 	try(1, 1)
 	steps, _ := vec.Vertex(heights[0], heights[1], heights[2])
 	settled := peaks[dn.Best(heights[:])]

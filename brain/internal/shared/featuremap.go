@@ -29,6 +29,16 @@ func (s span) withShapes(neurons []*neuron) span {
 	return s
 }
 
+// withUpright returns the span that also has room for the shape fields of those of some neurons that are not overturned.
+func (s span) withUpright(neurons []*neuron) span {
+	for _, n := range neurons {
+		if !n.pose.isOverturned() {
+			s = s.with(&n.Shape)
+		}
+	}
+	return s
+}
+
 // oneCell is the least span.
 var oneCell = span{1, 1}
 
@@ -48,6 +58,11 @@ func (d *Detector) look(middle column, reachX, reachY int, room span) *featureMa
 }
 
 func (m *featureMap) wide() int { return 2*m.reachX + 1 }
+
+// hasRoomFor reports whether a field fits round each of the map's columns.
+func (m *featureMap) hasRoomFor(f *field) bool {
+	return f.cols+2*m.reachX <= m.view.Cols && f.rows+2*m.reachY <= m.view.Rows
+}
 
 // centre returns the middle column's cell in the view.
 func (m *featureMap) centre() int32 { return m.centres[len(m.centres)/2] }

@@ -37,7 +37,9 @@ type field struct {
 	cols, rows int
 	// window has each cell's share in a match, and weights are of unit length under it. The rows of both are padded to whole vectors.
 	window, weights []float32
-	bytes           byteWeights
+	// energies has each cell's share in the square of that length.
+	energies []float32
+	bytes    byteWeights
 }
 
 func newField(width, height float64) field {
@@ -128,15 +130,16 @@ func (f *field) length(energy float32) float32 {
 func (f *field) derive() {
 	line := f.cols * retina.Depth
 	var energy float32
-	var room [widestField + 2*fieldMargin + 1]float32
-	cellEnergies := room[:f.cols]
+	f.energies = vec.Sized(f.energies, f.cols*f.rows)
 	for row := range f.rows {
+		cellEnergies := f.energies[row*f.cols:][:f.cols]
 		weights := f.weightsRow(row)
 		copy(weights, f.Mean[row*line:])
 		vec.Mix(weights, f.Background[row*line:][:line], 1, -inhibition)
 		vec.Energies(cellEnergies, weights, retina.Depth)
 		for col, share := range f.windowRow(row) {
-			energy += share * cellEnergies[col]
+			cellEnergies[col] *= share
+			energy += cellEnergies[col]
 			cell := (*[retina.Depth]float32)(weights[col*retina.Depth:])
 			for i := range cell {
 				cell[i] *= share
@@ -145,6 +148,7 @@ func (f *field) derive() {
 	}
 	if energy > 0 {
 		vec.Mix(f.weights, f.weights, 1/vec.Sqrt(energy), 0)
+		vec.Mix(f.energies, f.energies, 1/energy, 0)
 	}
 	f.bytes.isFresh = false
 }
@@ -153,6 +157,8 @@ func (f *field) derive() {
 type matcher struct {
 	corners         []int32
 	energy, cosines []float32
+	// part has the weights of one part of a field.
+	part []float32
 }
 
 // match returns the cosine (equation 1) between a field and the patch round each of the given cells.
@@ -174,7 +180,14 @@ func (m *matcher) match(f *field, v *retina.View, centres []int32) []float32 {
 
 // matchAt is match for one cell.
 func (m *matcher) matchAt(f *field, v *retina.View, centre int32) float32 {
-	return m.match(f, v, []int32{centre})[0]
+	line, windowLine := len(f.weights)/f.rows, len(f.window)/f.rows // These count the padding.
+	var product, energy float32
+	for row, corner := 0, int(f.corner(v, centre)); row < f.rows; row, corner = row+1, corner+v.Cols {
+		product += vec.Dot(f.weights[row*line:][:line], v.Cells.Values[corner*retina.Depth:][:line])
+		energy += vec.Dot(f.window[row*windowLine:][:windowLine], v.Energy.Values[corner:][:windowLine])
+	}
+	m.energy = append(m.energy[:0], energy)
+	return product / f.length(energy)
 }
 
 // matchCells returns the match at one cell, and each cell's part in it, scaled so that their mean is the match. They reuse dst's memory.

@@ -5,8 +5,12 @@ import (
 	"wwn/scene"
 )
 
-// unfollowed stands in for the TM neuron of a box that no track is on.
-const unfollowed = -1
+// claim is what the brain has been saying of a box. The zero value is nothing.
+type claim struct {
+	tm int
+	// isNamed is set if a teacher gave the name to this very thing.
+	isNamed bool
+}
 
 // impose moves the tracks on to a frame in which a teacher says what is in a box.
 // A named thing gets attention and a confirmed track, which is returned.
@@ -15,9 +19,11 @@ func (ts *Tracks) impose(box scene.Box, tm int) *track {
 	taught := ts.nearestTo(box)
 	if tm == dn.None {
 		ts.remove(taught)
+		ts.deny(&Detection{Box: box, LogOdds: mostOdds})
 		ts.followExcept(nil, isCut)
 		return nil
 	}
+	ts.denials = ts.denials[:0]
 	// Any other track of that name is a mistake that the teacher is putting right, unless it is plainly a twin.
 	ts.drop(func(t *track) bool { return t != taught && t.tm == tm && (t.likeness < sureOdds || !t.isVisible()) })
 	if taught == nil {
@@ -34,8 +40,8 @@ func (ts *Tracks) impose(box scene.Box, tm int) *track {
 		ts.place(taught, lesson)
 	}
 	taught.status, taught.logOdds, taught.patience = confirmed, mostOdds, permanence
+	taught.isNamed = true
 	taught.wasVisible = true // It is no lost track that has come back on a twin.
-	taught.guessing.borneOut = ts.detector.frame.Taken
 	ts.attended, ts.answered = taught, taught
 	ts.followExcept(taught, isCut)
 	return taught
@@ -65,16 +71,16 @@ func (ts *Tracks) nearestTo(box scene.Box) (nearest *track) {
 	return nearest
 }
 
-// typeAt returns the TM neuron of the visible track that is on a box in the detector's frame, or unfollowed.
+// claimOn returns the claim of the visible track that is on a box in the detector's frame.
 // The tracks say nothing of a frame from long ago.
-func (ts *Tracks) typeAt(box scene.Box) int {
+func (ts *Tracks) claimOn(box scene.Box) claim {
 	for _, t := range ts.all {
 		isRecent := (ts.detector.frame.Taken - t.followed).Abs() <= permanence
 		if t.isVisible() && isRecent && t.box.IsOnSameThing(box) {
-			return t.tm
+			return claim{t.tm, t.isNamed}
 		}
 	}
-	return unfollowed
+	return claim{}
 }
 
 // endAll drops every track, and returns the name and box of each that was visible.

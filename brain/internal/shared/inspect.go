@@ -39,9 +39,9 @@ func (d *Detector) inspect(a *dn.Attention, kin []*neuron, alpha float32) {
 		box := at.box(f, first.Aspect)
 		var colour float32
 		if shape > hopeless { // Colour costs the most, and could only lower the rest further.
-			d.retina.Palette(&d.palette, f, box, retina.FineSamples)
+			d.takePalette(box, retina.FineSamples)
 			for _, n := range kin {
-				colour = max(colour, n.colour(&d.palette))
+				colour = max(colour, d.colours.agreement(n))
 			}
 		}
 		cell := at.box(f, 0).Grown(1 / objectSide)

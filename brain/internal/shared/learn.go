@@ -1,6 +1,8 @@
 package shared
 
 import (
+	"slices"
+
 	"wwn/brain/internal/dn"
 	"wwn/brain/internal/retina"
 	"wwn/scene"
@@ -14,87 +16,108 @@ const (
 	aspectSpread = 0.5
 	// correctionRate is just too low for one correction to change a neuron's name outright.
 	correctionRate = 0.48
+	// sameView is the match from which a lesson under another name is of a neuron's own view, and not of a look-alike.
+	sameView = 0.88
+	// correctionLead is by how much a name's neuron must beat every other name's, or else the view recruits one.
+	correctionLead = 0.05
 	// usualViews is the number of neurons after which a name recruits only for a view that it
 	// would not find at all. Each costs time in every tick.
 	usualViews = 12
 
 	// A neuron learns its background in one lesson of every backgroundEvery, since that changes slowly and costs far more
-	// than the view. It is learned within backgroundReach cells.
+	// than the view. It is learned within farBackground cells, or by a self-taught neuron once, within nearBackground.
 	backgroundEvery = 4
-	backgroundReach = 20
+	farBackground   = 20
+	nearBackground  = 14
 )
+
+// MostViews is how many a teacher may give one name.
+const MostViews = 3 * usualViews
 
 // mostViews returns how many neurons a TM neuron may recruit. None stands for many different things.
 func mostViews(tm int) int {
 	if tm == dn.None {
 		return 16 * usualViews
 	}
-	return 3 * usualViews
+	return MostViews
 }
 
 // learnView has the neuron that wins a taught box learn it, and returns that neuron. Imposed LM and SM rule out every other column.
-// followedAs is the TM neuron under which the box is being followed, if it is.
-// It returns nil if none of the name's neurons would fire, and there is no room for another.
-func (m *Memory) learnView(d *Detector, box scene.Box, tm int, followedAs int) *neuron {
+// It returns nil if none of the name's neurons would fire, and no room can be made for another.
+func (m *Memory) learnView(d *Detector, box scene.Box, tm int, claimed claim) (winner *neuron, merger dn.Merger) {
 	at, aspect := columnOf(d.frame, box)
 	d.lookForAll(at)
 	matches := d.bottomUp(aspect, tm)
-	views := m.count(tm, taught)
 	// An initial-state neuron has no weights to contradict Z, and brings a match of its own.
 	initial := float32(novelBelow)
-	if views >= usualViews && tm != dn.None {
+	if m.count(tm, taught) >= usualViews && tm != dn.None {
 		initial = knownAbove
 	}
+	var mistaken []*neuron
+	var own *neuron // This is the name's best, if that would fire.
+	ownMatch := float32(knownAbove)
 	d.pre = d.pre[:0]
 	for i, n := range m.all {
 		match := matches[i] * n.Weight(n.name)
 		pre := float32(veto)
 		if n.name == tm && n.origin() == taught {
 			pre = dn.Blend(d.alpha, match*gaussian((n.Aspect-aspect)/aspectSpread), dn.TopDown(n.Weight(tm), 1, 1))
+			if matches[i] >= ownMatch {
+				own, ownMatch = n, matches[i]
+			}
 		}
 		d.pre = append(d.pre, pre)
-		if n.name != tm && m.correct(n, matches[i], tm, n.name == followedAs) {
-			initial = max(initial, match) // Only a better match than the mistaken one may keep the view.
+		if n.name != tm {
+			initial = max(initial, match+correctionLead) // Only a better match than a mistaken one may keep the view.
+			if n.correct(matches[i], tm, claimed) {
+				mistaken = append(mistaken, n)
+			}
 		}
 	}
-	hasRoom := views < mostViews(tm) && m.hasRoom()
-	if hasRoom {
-		d.pre = append(d.pre, dn.Blend(d.alpha, initial, 1))
-	}
+	d.pre = append(d.pre, dn.Blend(d.alpha, min(initial, sameView), 1))
 	d.winners = dn.TopK(d.winners, d.pre, 1)
-	var winner *neuron
-	switch i := d.winners[0].Index; {
-	case i == len(m.all):
-		winner = m.recruit(aspect)
-	case hasRoom || views > 0 && matches[i] >= knownAbove:
+	if i := d.winners[0].Index; i < len(m.all) {
 		winner = m.all[i]
-	default:
+	}
+	m.retireAll(func(n *neuron) bool { return slices.Contains(mistaken, n) })
+	if winner == nil {
+		var hasRoom bool
+		winner = own
+		if merger, hasRoom = m.makeRoom(tm, taught, held); hasRoom {
+			winner = m.recruit(aspect)
+		}
+	}
+	if winner == nil {
 		m.index() // Some may have been corrected.
-		return nil
+		return nil, merger
 	}
 	m.update(d, winner, box, tm)
-	return winner
+	return winner, merger
 }
 
-// correct deals with a neuron of another name that has a match with a view of tm, and reports whether its TM weights were weakened.
-// isFollowed says that the view was being followed under that neuron's name.
-func (m *Memory) correct(n *neuron, match float32, tm int, isFollowed bool) bool {
-	isKnown := match > knownAbove
+// correct deals with a neuron of another name that has a match with a view of tm, and reports whether it must retire.
+//
+// A teacher's view is left as it is unless the lesson is of its own thing, which must still be found when the lesson is of a look-alike.
+func (n *neuron) correct(match float32, tm int, claimed claim) (mustRetire bool) {
+	hasClaimed := n.name == claimed.tm && n.name != dn.None
+	isRenamed := hasClaimed && claimed.isNamed && tm != dn.None && match > knownAbove
 	switch {
-	case n.origin() == selfTaught && (isKnown || isFollowed):
-		m.retire(n)
-	case n.origin() == taught && (match > novelBelow || isKnown && isFollowed):
+	case n.isFromTeacher() && (isRenamed || match+n.handicap() > sameView):
 		n.copyOnWrite()
 		n.Correct(tm, correctionRate)
-		return true
+	case n.SelfTaught && n.name == dn.None:
+		return match > novelBelow
+	case n.SelfTaught:
+		return match > novelBelow || hasClaimed && n.isGuess()
 	}
 	return false
 }
 
-// learnNew recruits a neuron for a box. There must be room.
+// learnNew recruits a self-taught neuron for a box. There must be room.
 func (m *Memory) learnNew(d *Detector, box scene.Box, tm int) *neuron {
 	_, aspect := columnOf(d.frame, box)
 	n := m.recruit(aspect)
+	n.SelfTaught = true
 	m.update(d, n, box, tm)
 	return n
 }
@@ -104,8 +127,8 @@ func (m *Memory) update(d *Detector, n *neuron, box scene.Box, tm int) {
 	at, aspect := columnOf(d.frame, box)
 	n.copyOnWrite()
 	rate := n.Fire(tm, 1)
-	d.retina.Palette(&d.palette, d.frame, box, retina.FineSamples)
-	dn.Hebb(n.Palette, d.palette[:], rate, 1)
+	dn.Hebb(n.Palette, d.takePalette(box, retina.FineSamples), rate, 1)
+	n.Light = n.Light.Towards(d.colours.light, rate)
 	n.derivePalette()
 	n.Aspect += float64(rate) * (aspect - n.Aspect)
 	n.Smallest = min(n.Smallest, at.size(d.frame))
@@ -115,13 +138,7 @@ func (m *Memory) update(d *Detector, n *neuron, box scene.Box, tm int) {
 	n.Coarse.learn(n.Coarse.Mean, coarse.view, coarse.centre(), rate)
 	n.Coarse.derive()
 
-	reach := 0
-	if n.Age%backgroundEvery == 1 {
-		reach = backgroundReach
-	}
-	if tm == dn.None { // One lesson may make several of these, and they are never sought.
-		reach = min(reach, objectSide)
-	}
+	reach := n.backgroundReach(tm)
 	fine := d.look(at, reach, reach, oneCell.with(&n.Shape))
 	energy := n.Shape.learn(n.Shape.Mean, fine.view, fine.centre(), rate)
 	n.Energy += rate * (energy - n.Energy)
@@ -130,6 +147,19 @@ func (m *Memory) update(d *Detector, n *neuron, box scene.Box, tm int) {
 		n.learnBackground(d, fine)
 	}
 	m.index()
+}
+
+// backgroundReach returns within how many cells a neuron of tm learns its background in this update, or 0 if it does not.
+func (n *neuron) backgroundReach(tm int) int {
+	switch {
+	case n.Age%backgroundEvery != 1 || n.SelfTaught && n.Age > 1:
+		return 0
+	case tm == dn.None: // One lesson may make several of these, and they are never sought.
+		return objectSide
+	case n.SelfTaught: // It is learned while a thing is followed, when time is short.
+		return nearBackground
+	}
+	return farBackground
 }
 
 // learnBackground has a neuron learn the patch beside the middle of a map that excites it most.

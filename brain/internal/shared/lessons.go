@@ -11,39 +11,54 @@ import (
 const (
 	// studyEvery is how often the rest of a taught frame is searched while lessons go on.
 	studyEvery = 120 * time.Millisecond
+	// studyShare is how much of a tick's budget may be spent by the end of that search.
+	studyShare = 0.75
 	// twinAbove is the match from which a look-alike in a taught frame is taken for a second one of the thing.
 	twinAbove = 0.8
 	// backgroundWork is the least search that "nothing is here" gets. It cannot go on in the next tick, and a slow machine must not lose the lesson.
 	backgroundWork = 40_000
+	// backgroundPasses is the most that it makes of each sweep.
+	backgroundPasses = 4
 )
 
 // teachBox learns what a teacher says is in a box. If the frame is the live one, the tracks learn it too.
 func (y *Y) teachBox(box scene.Box, tm int, isLive bool) dn.Y {
-	out := y.teach(box, tm, y.tracks.typeAt(box))
+	out := y.teach(box, tm, y.tracks.claimOn(box))
 	if !isLive || out.Full {
 		return out
 	}
-	// A track that the teacher has had to put right may have guessed wrongly.
-	if t := y.tracks.impose(box, tm); t != nil && t.guessing.isBroken {
-		y.settleGuesses(t)
-		t.guessing.isBroken = false
+	t := y.tracks.impose(box, tm)
+	if t == nil {
+		return out
 	}
+	if t.guessing.isBroken { // A track that the teacher has had to put right may have guessed wrongly.
+		y.retireAll(func(n *neuron) bool { return n.name == tm && n.isGuess() })
+	}
+	out.SelfTaught = y.bearOut(t)
 	return out
 }
 
 // teach gives the neuron that wins a box its Hebbian update, and studies the rest of the frame.
-// followedAs is the TM neuron under which the box is being followed, or unfollowed.
-func (y *Y) teach(box scene.Box, tm, followedAs int) dn.Y {
+func (y *Y) teach(box scene.Box, tm int, claimed claim) dn.Y {
 	d := y.detector
-	n := y.learnView(d, box, tm, followedAs)
+	var out dn.Y
+	isNewName := tm != dn.None && y.views(tm) == 0
+	if isNewName {
+		out.Doubts.TakenFor = d.takenFor(box)
+	}
+	n, merger := y.learnView(d, box, tm, claimed)
 	if n == nil {
 		return dn.Y{Full: true}
+	}
+	if isNewName {
+		out.Doubts.IsSmall, out.Doubts.IsPlain = isSmall(d.frame, box), n.isPlain()
 	}
 	isNew := n.Age == 1
 	if tm != dn.None && d.budget > 0 && (isNew || (d.frame.Taken-y.studied).Abs() >= studyEvery) {
 		y.studyAround(box, tm)
 	}
-	return dn.Y{Taught: box, Recruited: isNew}
+	out.Lessons = []dn.Lesson{{Box: box, IsNew: isNew, View: n.ID, Merger: merger}}
+	return out
 }
 
 // studyAround learns the rest of a taught frame. Whatever else in it would pass for
@@ -54,7 +69,7 @@ func (y *Y) studyAround(box scene.Box, tm int) {
 	z := d.z
 	d.z = dn.Z{TM: dn.Imposed, Type: tm}
 	y.studied = d.frame.Taken
-	for _, found := range d.search(&y.study, d.budget*3/4-d.work, nil) {
+	for _, found := range d.search(&y.study, int(studyShare*float64(d.budget))-d.work, nil) {
 		isLookAlike := found.Type == tm && found.LogOdds >= keepOdds && found.match < twinAbove && !found.Box.IsOnSameThing(box)
 		hasRoom := len(y.connected(dn.None)) < mostViews(dn.None)/2 && len(y.neurons) < MostNeurons*9/10
 		if isLookAlike && hasRoom {
@@ -68,23 +83,36 @@ func (y *Y) studyAround(box scene.Box, tm int) {
 func (y *Y) teachBackground(isLive bool) (out dn.Y) {
 	d := y.detector
 	d.z, d.budget = dn.Z{}, max(d.budget, backgroundWork)
-	var wrong []Detection
+	deny := func(wrong Detection) {
+		one := y.teach(wrong.Box, dn.None, claim{tm: wrong.Type})
+		out.Lessons, out.Full = append(out.Lessons, one.Lessons...), out.Full || one.Full
+	}
 	if isLive {
 		y.tracks.Follow()
-		wrong = y.tracks.endAll()
-	}
-	for _, found := range d.search(&sweep{}, d.budget, nil) {
-		isNew := !slices.ContainsFunc(wrong, func(other Detection) bool { return other.Box.Overlap(found.Box) >= sameBox })
-		if found.fires(d.threshold()) && isNew {
-			wrong = append(wrong, found)
+		for _, wrong := range y.tracks.endAll() {
+			deny(wrong)
 		}
 	}
-	for _, claim := range wrong {
-		one := y.teach(claim.Box, dn.None, claim.Type)
-		if !one.Full {
-			out.Taught = one.Taught
+	// Each pass finds only the likeliest few, which then stand in the way of the next.
+	var denied []candidate
+	for _, s := range [...]sweep{{}, {isUnusual: true}} {
+		for range backgroundPasses {
+			before := len(denied)
+			pass := s
+			for _, found := range slices.Clone(d.search(&pass, d.budget, denied)) {
+				at, _ := columnOf(d.frame, found.Box)
+				isDenied := slices.ContainsFunc(out.Lessons, func(l dn.Lesson) bool { return l.Box.Overlap(found.Box) >= sameBox })
+				if found.fires(findOdds) && !isDenied {
+					deny(found)
+				}
+				if found.fires(findOdds) || isDenied {
+					denied = append(denied, candidate{at: at, by: found.winner})
+				}
+			}
+			if len(denied) == before {
+				break
+			}
 		}
-		out.Full, out.Recruited = out.Full || one.Full, out.Recruited || one.Recruited
 	}
 	return out
 }

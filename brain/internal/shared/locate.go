@@ -36,7 +36,7 @@ func (ts *Tracks) locate(t, twin *track, step time.Duration) (at column, lead fl
 	slowness := math.Sqrt(max(30*step.Seconds(), 1)) // A slow camera lets things move further.
 	leeway := min(leastReach+t.surprise, mostReach) * slowness
 	reach := int(leeway)
-	m := d.look(t.expected, reach, reach, oneCell.withShapes(kin).with(short))
+	m := d.look(t.expected, reach, reach, oneCell.withShapes(kin).withShapes(t.leaders).with(short))
 	if len(t.leaders) == 0 {
 		t.leaders = d.fittest(t.leaders, m, m.centre(), kin)
 	}
@@ -59,11 +59,17 @@ func (ts *Tracks) locate(t, twin *track, step time.Duration) (at column, lead fl
 	return at, lead
 }
 
-// guides returns the long-term neurons that may lead a track. A self-taught view would hold on to any error that it was learned with,
-// so it leads only a name that has no other.
+// guides returns the long-term neurons that may lead a track. A view from a track would hold on to any error that it was learned with,
+// so it leads only a name that has no other. A rehearsed view leads only near the pose that the thing was last seen in.
 func (ts *Tracks) guides(t *track) []*neuron {
 	kin := ts.detector.memory.connected(t.tm)
-	ts.fromTeacher = slices.DeleteFunc(append(ts.fromTeacher[:0], kin...), func(n *neuron) bool { return n.origin() == selfTaught })
+	var last pose
+	if t.detection.winner != nil {
+		last = t.detection.winner.pose
+	}
+	ts.fromTeacher = slices.DeleteFunc(append(ts.fromTeacher[:0], kin...), func(n *neuron) bool {
+		return n.isFromTrack() || n.imagined && !n.pose.isNear(last)
+	})
 	if len(ts.fromTeacher) == 0 {
 		return kin
 	}

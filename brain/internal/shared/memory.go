@@ -17,6 +17,8 @@ type Memory struct {
 	kin [][]*neuron
 	// revision rises whenever those lists are made again, and rehearsedAt is what it was after the last rehearsal.
 	revision, rehearsedAt int
+	// lastID is the highest id that a neuron has had.
+	lastID int
 }
 
 // index must follow any change to the neurons, or to their names.
@@ -29,7 +31,7 @@ func (m *Memory) index() {
 	for _, n := range m.neurons {
 		n.name = n.Type()
 		for _, r := range n.rehearsed {
-			r.Neuron, r.name = n.Neuron, n.name
+			r.Neuron, r.ID, r.name, r.Light = n.Neuron, n.ID, n.name, n.Light
 			r.Palette, r.paletteLength, r.shares, r.vividness = n.Palette, n.paletteLength, n.shares, n.vividness
 		}
 		m.all = append(m.all, n.rehearsed...)
@@ -70,6 +72,9 @@ func (m *Memory) count(tm int, o origin) (n int) {
 	return n
 }
 
+// views returns how many of tm's neurons are from a teacher.
+func (m *Memory) views(tm int) int { return m.count(tm, taught) + m.count(tm, held) }
+
 // leastUseful returns the self-taught neuron among some that has won least, or nil.
 func leastUseful(neurons []*neuron) (least *neuron) {
 	for _, n := range neurons {
@@ -88,8 +93,10 @@ func (m *Memory) recruit(aspect float64) *neuron {
 	if len(m.neurons) >= MostNeurons {
 		m.retire(leastUseful(m.neurons))
 	}
-	m.neurons = append(m.neurons, newNeuron(aspect))
-	return m.neurons[len(m.neurons)-1]
+	n := newNeuron(aspect)
+	m.lastID++
+	n.ID, m.neurons = m.lastID, append(m.neurons, n)
+	return n
 }
 
 // retire returns a neuron to the initial state.
@@ -97,16 +104,33 @@ func (m *Memory) retire(n *neuron) {
 	m.neurons = slices.DeleteFunc(m.neurons, func(o *neuron) bool { return o == n })
 }
 
+// retireAll retires the neurons for which a function is true, and indexes the rest if there were any.
+func (m *Memory) retireAll(isSpent func(*neuron) bool) {
+	before := len(m.neurons)
+	if m.neurons = slices.DeleteFunc(m.neurons, isSpent); len(m.neurons) < before {
+		m.index()
+	}
+}
+
 // Neurons returns how many neurons have left the initial state, and how many could, for a TM of the given size.
 func (m *Memory) Neurons(types int) (learned, all int) {
 	return len(m.neurons), min(mostViews(dn.None)+(types-1)*(mostViews(dn.None+1)+mostSelfTaught), MostNeurons)
 }
 
-// Views returns how many taught neurons drive each TM neuron.
-func (m *Memory) Views(types int) []int {
-	views := make([]int, types)
-	for tm := range views {
-		views[tm] = m.count(tm, taught)
+// Views counts the saved neurons that drive each TM neuron.
+func (m *Memory) Views(types int) []dn.Views {
+	counts := make([]dn.Views, types)
+	for _, n := range m.neurons {
+		if n.isGuess() {
+			continue
+		}
+		count := &counts[n.name]
+		count.Newest = max(count.Newest, n.ID)
+		if n.SelfTaught {
+			count.SelfTaught++
+		} else {
+			count.FromTeacher++
+		}
 	}
-	return views
+	return counts
 }

@@ -35,5 +35,7 @@ func TestAFullBrainGivesUpItsLeastUsefulOwnViewsAndThenRefuses(t *testing.T) {
 	require.True(t, slices.Contains(y.neurons, useful) && !slices.Contains(y.neurons, idle))
 	require.NoError(t, teach(3))
 	require.ErrorContains(t, teach(4), "the brain is full")
-	require.Equal(t, []int{0, MostNeurons - 2, 1, 1, 0}, y.Views(5))
+	require.NoError(t, teach(1), "a name with several views makes its own room")
+	require.Equal(t, MostNeurons-2, y.views(1))
+	require.Len(t, y.neurons, MostNeurons)
 }

@@ -46,7 +46,7 @@ func detectorThatKnowsTheThing() *Detector {
 	memory := &Memory{}
 	d := NewDetector(memory)
 	d.Begin(dn.X{Frame: frameWith(0, here)}, dn.Z{}, 0.3)
-	memory.learnView(d, here, 1, unfollowed)
+	memory.learnView(d, here, 1, claim{})
 	return d
 }
 

@@ -2,6 +2,7 @@ package shared
 
 import (
 	"math"
+	"slices"
 
 	"wwn/brain/internal/dn"
 	"wwn/brain/internal/retina"
@@ -9,30 +10,73 @@ import (
 	"wwn/scene"
 )
 
-// rolls are the turns that are rehearsed. A neuron holds to about half the step between them.
-var rolls = [...]scene.Degrees{24, -24, 48, -48}
+const (
+	// rollStep is the turn between rehearsed views. A neuron holds to about half of it.
+	rollStep scene.Degrees = 24
+	// mostTilt is the roll beyond which a thing is on its side or upside down, as few things are.
+	mostTilt scene.Degrees = 60
+	// fewViews is the most with which a thing may not have been shown in all its usual poses.
+	fewViews = 5
+	// mostOverturned is how many of the newest names are rehearsed overturned. More would take much memory, and many seconds to search for.
+	mostOverturned = 32
+)
 
-// rehearse turns each name's most fired view in the mind's eye, if that has learned since.
-// The neurons that this makes share its Z and colours, never learn, and are not saved.
+// pose is how a view is turned in the mind's eye: mirrored or not, and then rolled clockwise.
+type pose struct {
+	isMirrored bool
+	roll       scene.Degrees
+}
+
+func (p pose) isOverturned() bool { return max(p.roll, -p.roll) > mostTilt }
+
+// isNear reports whether a thing may soon turn from one pose to the other.
+func (p pose) isNear(o pose) bool {
+	return p.isMirrored == o.isMirrored && math.Abs(math.Remainder(float64(p.roll-o.roll), 360)) <= float64(mostTilt)
+}
+
+// poses are those that are rehearsed: a mirror image, since most creatures look alike from both sides, and then every roll from the least.
+var poses = func() []pose {
+	all := []pose{{isMirrored: true}}
+	for roll := rollStep; roll < 180; roll += rollStep {
+		all = append(all, pose{roll: roll}, pose{roll: -roll})
+	}
+	return all
+}()
+
+// rehearse turns taught views in the mind's eye, if they have learned since.
+// The neurons that this makes share their Z and colours, never learn, and are not saved.
 func (m *Memory) rehearse() {
 	if m.rehearsedAt == m.revision {
 		return
 	}
+	hasChanged := false
 	for tm, kin := range m.kin {
-		eldest := eldestTaught(kin)
+		eldest, hasFewViews := eldestTaught(kin), m.views(tm) <= fewViews
 		for _, n := range kin {
+			var wanted []pose
 			switch {
-			case n != eldest || tm == dn.None:
-				n.rehearsed, n.rehearsedAt = nil, 0
-			case n.rehearsedAt != n.Age:
-				n.rehearsed, n.rehearsedAt = nil, n.Age
-				for _, roll := range rolls {
-					n.rehearsed = append(n.rehearsed, n.turned(roll.Radians()))
+			case tm == dn.None || n.origin() != taught:
+			case n == eldest && tm+mostOverturned >= len(m.kin):
+				wanted = poses
+			case n == eldest:
+				wanted = poses[:slices.IndexFunc(poses, pose.isOverturned)]
+			case hasFewViews:
+				wanted = poses[:1]
+			}
+			if len(wanted) != len(n.rehearsed) || len(wanted) > 0 && n.rehearsedAt != n.Age {
+				n.rehearsed, n.rehearsedAt, hasChanged = nil, n.Age, true
+				for _, p := range wanted {
+					n.rehearsed = append(n.rehearsed, n.turned(p))
 				}
+			}
+			for _, r := range n.rehearsed {
+				r.isUnusual = r.pose.isOverturned() || !hasFewViews
 			}
 		}
 	}
-	m.index()
+	if hasChanged {
+		m.index()
+	}
 	m.rehearsedAt = m.revision
 }
 
@@ -46,36 +90,56 @@ func eldestTaught(neurons []*neuron) (eldest *neuron) {
 	return eldest
 }
 
-func (n *neuron) turned(radians float64) *neuron {
-	const squaring = 1.5 // The upright box round a thing grows squarer as that turns.
-	return &neuron{
-		Shape: n.Shape.turned(radians), Coarse: n.Coarse.turned(radians), Aspect: n.Aspect * math.Cos(squaring*radians),
-		Smallest: n.Smallest, Largest: n.Largest, Clutter: n.Clutter, Energy: n.Energy, imagined: true,
+// turned returns the neuron that the thing would have made in another pose.
+func (n *neuron) turned(p pose) *neuron {
+	// The thing is taken for an ellipse. The upright box round that changes its shape as it rolls, and grows.
+	sin, cos := math.Sincos(p.roll.Radians())
+	w, h := extent(n.Aspect)
+	w, h = math.Hypot(w*cos, h*sin), math.Hypot(w*sin, h*cos)
+	growth := math.Sqrt(w * h / objectCells)
+	w, h = w/growth, h/growth
+	t := &neuron{
+		Shape: n.Shape.turned(p, w, h, growth), Aspect: math.Log(w / h), Smallest: n.Smallest * growth, Largest: n.Largest * growth,
+		Clutter: n.Clutter, Energy: n.Energy, imagined: true, pose: p,
 	}
+	if !p.isOverturned() { // Only the thorough round looks for the others.
+		t.Coarse = n.Coarse.turned(p, w/coarseGrain, h/coarseGrain, growth)
+	}
+	return t
 }
 
-// turned returns the field that the view would have made if turned clockwise: its cells moved, and their edges turned.
-func (f *field) turned(radians float64) field {
-	t := newField(f.Width, f.Height)
-	sin, cos := math.Sincos(radians)
+// turned returns the field that the view would have made in another pose: its cells moved, and their edges turned.
+// The thing is then of the given width and height, in cells that are larger by the given growth.
+func (f *field) turned(p pose, width, height, growth float64) field {
+	t := newField(width, height)
+	sin, cos := math.Sincos(p.roll.Radians())
 	for cell := range t.cols * t.rows {
-		// Each cell is interpolated from the four round the place that it has turned from.
-		across, down := float64(cell%t.cols-t.cols/2), float64(cell/t.cols-t.rows/2)
-		x := across*cos + down*sin + float64(f.cols/2)
-		y := down*cos - across*sin + float64(f.rows/2)
-		var was [retina.Depth]float32
-		for corner := range 4 {
-			col, row := int(math.Floor(x))+corner%2, int(math.Floor(y))+corner/2
-			if col >= 0 && col < f.cols && row >= 0 && row < f.rows {
-				share := float32((1 - math.Abs(x-float64(col))) * (1 - math.Abs(y-float64(row))))
-				at := (row*f.cols + col) * retina.Depth
-				vec.Mix(was[:], f.Mean[at:][:retina.Depth], 1, share)
-				vec.Mix(was[:], f.Background[at:][:retina.Depth], 1, -inhibition*share)
-			}
+		across, down := growth*float64(cell%t.cols-t.cols/2), growth*float64(cell/t.cols-t.rows/2)
+		x, y := across*cos+down*sin, down*cos-across*sin
+		if p.isMirrored {
+			x = -x
 		}
-		retina.Turn((*[retina.Depth]float32)(t.Mean[cell*retina.Depth:]), &was, radians)
+		was := f.cellAt(x+float64(f.cols/2), y+float64(f.rows/2))
+		if p.isMirrored {
+			retina.Mirror(&was)
+		}
+		retina.Turn((*[retina.Depth]float32)(t.Mean[cell*retina.Depth:]), &was, p.roll.Radians())
 	}
 	t.derive()
 	t.Mean, t.Background = nil, nil
 	return t
+}
+
+// cellAt returns what a field expects at a place, interpolated from the four cells round it, less its share of the background.
+func (f *field) cellAt(x, y float64) (cell [retina.Depth]float32) {
+	for corner := range 4 {
+		col, row := int(math.Floor(x))+corner%2, int(math.Floor(y))+corner/2
+		if col >= 0 && col < f.cols && row >= 0 && row < f.rows {
+			share := float32((1 - math.Abs(x-float64(col))) * (1 - math.Abs(y-float64(row))))
+			at := (row*f.cols + col) * retina.Depth
+			vec.Mix(cell[:], f.Mean[at:][:retina.Depth], 1, share)
+			vec.Mix(cell[:], f.Background[at:][:retina.Depth], 1, -inhibition*share)
+		}
+	}
+	return cell
 }

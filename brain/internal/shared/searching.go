@@ -2,6 +2,8 @@ package shared
 
 import (
 	"slices"
+
+	"wwn/brain/internal/dn"
 )
 
 // These are the work that a search gets in a tick, if the budget has it. After a loss, a cut or a new goal, its first pass gets all there is.
@@ -19,7 +21,9 @@ const leastWork = 6000
 
 // searching is the state of the search for things that have no track.
 type searching struct {
-	sweep
+	usual, unusual sweep
+	// turn counts the ticks in which it has searched.
+	turn int
 	goal goal
 	// saved is the work that it has been given and has not yet used.
 	saved int
@@ -27,21 +31,40 @@ type searching struct {
 
 // renew makes the search an eager one again. It keeps its place in a first pass, or endless changes would let it get nowhere.
 func (s *searching) renew() {
-	if s.passes > 0 {
-		s.sweep = sweep{}
-	} else if s.sweep != (sweep{}) {
-		s.passes = -1
+	for _, each := range [...]*sweep{&s.usual, &s.unusual} {
+		if each.passes > 0 {
+			*each = sweep{}
+		} else if each.level > 0 {
+			each.passes = -1
+		}
 	}
 }
 
 // lookFor starts the search again, with a thing that has just been lost.
-func (s *searching) lookFor(tm int, size float64) { s.sweep = sweep{lostType: tm, lostSize: size} }
+func (s *searching) lookFor(tm int, size float64) {
+	s.usual, s.unusual = sweep{lostType: tm, lostSize: size}, sweep{}
+}
+
+// isEager reports whether either sweep has yet to complete a pass.
+func (s *searching) isEager() bool { return s.usual.passes < 1 || s.unusual.passes < 1 }
+
+// next returns the sweep whose turn it is. The usual one has its first pass to itself, and never waits long after that.
+func (s *searching) next() *sweep {
+	const turns = 4
+	s.turn++
+	isOddOne := s.turn%turns == 0
+	s.unusual.isUnusual = true
+	if s.usual.passes < 1 || isOddOne == s.isEager() {
+		return &s.usual
+	}
+	return &s.unusual
+}
 
 // Search looks for things that have no track, or that their track has lost, as far as the budget goes.
 func (ts *Tracks) Search() {
 	d, s := ts.detector, &ts.search
 	if goal := d.goal(); goal != s.goal {
-		s.goal, s.sweep = goal, sweep{}
+		*s = searching{goal: goal}
 	}
 	s.saved += ts.searchWork()
 	if d.budget == 0 || s.saved < min(leastWork, d.budget) {
@@ -49,15 +72,18 @@ func (ts *Tracks) Search() {
 	}
 	ts.known = ts.known[:0]
 	for _, t := range ts.all {
-		if !ts.isOut(t) && t.taughtLikeness() >= findOdds && t.detection.winner != nil {
+		if !ts.isOut(t) && t.taughtLikeness() >= sureOdds && t.detection.winner != nil {
 			ts.known = append(ts.known, candidate{at: t.matched, by: t.detection.winner})
 		}
 	}
 	work := min(s.saved, d.budget-d.work)
 	s.saved = 0
 	tracked := ts.lastID
-	for _, found := range d.search(&s.sweep, work, ts.known) {
-		if ts.fires(&found) {
+	for _, found := range d.search(s.next(), work, ts.known) {
+		switch {
+		case found.Type == dn.None && found.winner.isFromTeacher() && found.LogOdds >= sureOdds:
+			ts.deny(&found)
+		case ts.fires(&found) && !ts.isDenied(&found):
 			ts.associate(&found)
 		}
 	}
@@ -69,13 +95,13 @@ func (ts *Tracks) Search() {
 // fires reports whether a detection is over the firing threshold, which depends on what is expected.
 func (ts *Tracks) fires(found *Detection) bool {
 	isFollowed := slices.ContainsFunc(ts.all, func(t *track) bool { return t.tm == found.Type && t.status == confirmed })
-	switch {
-	case ts.nearestLost(found) != nil: // Even odds are enough for a thing that was there a moment ago.
+	switch lost := ts.nearestLost(found); {
+	case lost != nil && lost.wasConfirmed: // Even odds are enough for a thing that was surely there a moment ago.
 		return found.fires(max(0, ts.twinBar(found.Type, nil)))
 	case isFollowed: // Only a teacher's view can say that there is a second one.
 		return found.fires(findOdds) && found.taughtOdds >= max(findOdds, ts.twinBar(found.Type, nil))
 	}
-	return found.fires(ts.detector.threshold())
+	return found.fires(findOdds)
 }
 
 // searchWork returns the work that the search deserves in this tick.
@@ -83,7 +109,7 @@ func (ts *Tracks) searchWork() int {
 	best := ts.winner()
 	isSettled := best != nil && best.status == confirmed
 	switch {
-	case (!isSettled || ts.detector.hasGoal()) && ts.search.passes < 1:
+	case (!isSettled || ts.detector.hasGoal()) && ts.search.isEager():
 		return ts.detector.budget
 	case best == nil || slices.ContainsFunc(ts.all, func(t *track) bool { return !t.isVisible() }):
 		return waitingWork

@@ -1,6 +1,7 @@
 package shared
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -12,39 +13,53 @@ import (
 // Each is a guess, and is not saved, until the same track leads back to a view that a teacher gave.
 const (
 	// mostSelfTaught is how many each name may keep, and it may have as many guesses.
-	mostSelfTaught = 6
+	mostSelfTaught = 12
 	// guessingLasts is how long a track may guess after a teacher's view has last borne it out.
 	guessingLasts = 6 * time.Second
-	// guessEvery is the least time between a track's guesses.
-	guessEvery = 400 * time.Millisecond
+	// guessLasts is how long a guess waits to be borne out. A wrong one can mislead for so long.
+	guessLasts = 30 * time.Second
+	// guessEvery is the least time between a track's guesses, and refineEvery that between the Hebbian updates of one.
+	guessEvery  = 130 * time.Millisecond
+	refineEvery = 60 * time.Millisecond
 	// firstUse is the wins that a new view is credited with, so that it is not the first to go. All fade by useFades as a view is gained.
 	firstUse = 10
 	useFades = 0.9
 	// newBelow is the match of the long-term neurons under which a view is new.
-	newBelow = 0.6
+	newBelow = 0.65
 	// steadyAbove is the match of the short-term neuron under which the view is passing or hidden.
-	steadyAbove = 0.45
+	steadyAbove = 0.35
+	// wholeAbove is the share of a thing's box that must be in the frame for its view to be learned.
+	wholeAbove = 0.95
 )
 
 // guessing is what a track needs in order to teach its own views.
 type guessing struct {
-	// borneOut is when a teacher's view was last sure of the thing, and guessed when a view last became a guess.
-	borneOut, guessed time.Duration
+	// borneOut is when a teacher's view was last sure of the thing. guessed is when a view last became a guess, and refined when a guess last learned.
+	borneOut, guessed, refined time.Duration
 	// isBroken is set if the thing has been found anew since then, so that the guesses may have been of something else.
 	isBroken bool
+	// run numbers the time from then, or from the last break. A guess is borne out only in the run that made it.
+	run int
+}
+
+// isClear reports whether a track surely has its thing in its box, whole and steady.
+func (t *track) isClear() bool {
+	isWhole := t.box.Intersect(scene.Whole).Area() >= wholeAbove*t.box.Area()
+	return (t.status == confirmed || t.wasSure) && t.shortMatch.Match >= steadyAbove && t.hit >= 0 && isWhole
 }
 
 // selfTeach lets a track's view become a self-taught neuron, if it is new and there is no doubt what it is.
 // It reports whether a guess has become memory. The track may be nil.
 func (y *Y) selfTeach(t *track) (hasKept bool) {
 	d := y.detector
+	now := d.frame.Taken
+	y.retireAll(func(n *neuron) bool { return n.isGuess() && (now-n.guessedAt).Abs() > guessLasts })
 	if t == nil || t.detection.Type != t.tm {
 		return false
 	}
-	g, found, now := &t.guessing, &t.detection, d.frame.Taken
+	g, found := &t.guessing, &t.detection
 	if found.taughtOdds >= sureOdds {
-		hasKept = y.settleGuesses(t)
-		g.borneOut, g.isBroken = now, false
+		hasKept = y.bearOut(t)
 	}
 	if d.z.Unheeded || t.status != confirmed || g.isBroken || found.winner == nil {
 		return hasKept
@@ -52,32 +67,37 @@ func (y *Y) selfTeach(t *track) (hasKept bool) {
 	if found.winner.origin() == selfTaught && found.LogOdds >= findOdds {
 		found.winner.Use++
 	}
-	isDue := (now-g.borneOut).Abs() <= guessingLasts && (now-g.guessed).Abs() >= guessEvery
+	if !t.isClear() || (now-g.borneOut).Abs() > guessingLasts {
+		return hasKept
+	}
 	// A single lesson's box may have been rough, so the same view is worth learning again once the outline has trimmed it.
 	isTrimmed := t.isTaughtOnce() && t.age.Seconds() >= trimming && y.count(t.tm, selfTaught) == 0
-	isNew := isTrimmed || found.match < newBelow
-	isClear := t.shortMatch.Match >= steadyAbove && t.hit >= 0
-	isInFrame := t.box.Intersect(scene.Whole).Area() >= 0.85*t.box.Area()
-	if isDue && isNew && isClear && isInFrame {
+	switch isNew := isTrimmed || found.match < newBelow; {
+	case isNew && (now-g.guessed).Abs() >= guessEvery:
 		g.guessed = now
 		y.guess(t)
+	case found.winner.guessedIn == g.run && (now-g.refined).Abs() >= refineEvery:
+		// The mean of several frames has less of their backgrounds in it than any one has.
+		g.refined = now
+		y.update(d, found.winner, t.at.box(d.frame, t.aspect), t.tm)
 	}
 	return hasKept
 }
 
 // guess recruits a neuron for a track's view, if there is room.
 func (y *Y) guess(t *track) {
-	guesses := slices.DeleteFunc(slices.Clone(y.connected(t.tm)), func(n *neuron) bool { return n.guessedBy == 0 })
+	guesses := slices.DeleteFunc(slices.Clone(y.connected(t.tm)), func(n *neuron) bool { return !n.isGuess() })
 	if len(guesses) >= mostSelfTaught {
 		y.retire(leastUseful(guesses))
 	} else if len(y.neurons) >= MostNeurons {
 		return
 	}
 	fadeUse(guesses)
-	n := y.learnNew(y.detector, t.at.box(y.detector.frame, t.aspect), t.tm)
-	n.Shape.fadeGround(&t.outline)
-	n.Coarse.fadeGround(&t.outline)
-	n.SelfTaught, n.Use, n.guessedBy = true, firstUse, t.id
+	f := y.detector.frame
+	box := t.at.box(f, t.aspect)
+	n := y.learnNew(y.detector, box, t.tm)
+	n.Glimpse = y.detector.glimpse(box)
+	n.Use, n.guessedIn, n.guessedAt = firstUse, t.guessing.run, f.Taken
 }
 
 func fadeUse(neurons []*neuron) {
@@ -86,25 +106,26 @@ func fadeUse(neurons []*neuron) {
 	}
 }
 
-// settleGuesses keeps the guesses of a track that has led back to a teacher's view without a break, and reports whether there were any.
-// The name's other guesses may have been of something else, and go.
-func (y *Y) settleGuesses(t *track) (hasKept bool) {
-	if !slices.ContainsFunc(y.connected(t.tm), func(n *neuron) bool { return n.guessedBy != 0 }) {
-		return false
+// bearOut notes that a track is surely on its thing. If it has got there without a break, its guesses are kept. It reports whether there were any.
+func (y *Y) bearOut(t *track) (hasKept bool) {
+	g := &t.guessing
+	g.borneOut = y.detector.frame.Taken
+	if g.isBroken {
+		y.runs++
+		g.isBroken, g.run = false, y.runs
 	}
 	for _, n := range y.connected(t.tm) {
-		switch {
-		case n.guessedBy == t.id && !t.guessing.isBroken:
-			n.guessedBy, hasKept = 0, true
-		case n.guessedBy != 0:
-			y.retire(n)
+		if n.guessedIn == g.run {
+			n.guessedIn, hasKept = 0, true
 		}
 	}
-	if hasKept {
-		fadeUse(y.connected(t.tm))
+	if !hasKept {
+		return false
 	}
-	for y.index(); y.count(t.tm, selfTaught) > mostSelfTaught; y.index() {
-		y.retire(leastUseful(y.connected(t.tm)))
-	}
-	return hasKept
+	fadeUse(y.connected(t.tm))
+	kept := slices.DeleteFunc(slices.Clone(y.connected(t.tm)), func(n *neuron) bool { return n.origin() != selfTaught || n.isGuess() })
+	slices.SortStableFunc(kept, func(a, b *neuron) int { return cmp.Compare(b.Use, a.Use) })
+	spare := kept[min(len(kept), mostSelfTaught):]
+	y.retireAll(func(n *neuron) bool { return slices.Contains(spare, n) })
+	return true
 }

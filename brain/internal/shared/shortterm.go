@@ -3,7 +3,6 @@ package shared
 import (
 	"wwn/brain/internal/dn"
 	"wwn/brain/internal/outline"
-	"wwn/brain/internal/retina"
 	"wwn/brain/internal/vec"
 )
 
@@ -36,22 +35,17 @@ func (s *shortTerm) connect(tm int) {
 
 // reshape fits the field to a box of another aspect. The cells that it keeps stay where they are, and new ones start blank.
 func (s *shortTerm) reshape(aspect float64) {
-	oldCols, oldRows := s.cols, s.rows
+	old := field{cols: s.cols, rows: s.rows}
 	s.Width, s.Height = extent(aspect)
 	s.layOut()
-	if s.cols == oldCols && s.rows == oldRows {
+	if s.cols == old.cols && s.rows == old.rows {
 		return
 	}
-	cols, rows := min(s.cols, oldCols), min(s.rows, oldRows)
 	for _, mean := range [...]*dn.Weights{&s.Mean, &s.Background} {
 		s.spare = append(s.spare[:0], *mean...)
 		*mean = vec.Sized(*mean, s.size())
 		clear(*mean)
-		for row := range rows {
-			from := ((oldRows-rows)/2+row)*oldCols + (oldCols-cols)/2
-			to := ((s.rows-rows)/2+row)*s.cols + (s.cols-cols)/2
-			copy((*mean)[to*retina.Depth:], s.spare[from*retina.Depth:][:cols*retina.Depth])
-		}
+		eachSharedRow(&s.field, &old, func(to, from, values int) { copy((*mean)[to:], s.spare[from:][:values]) })
 	}
 }
 
@@ -67,15 +61,6 @@ func (s *shortTerm) favourFigure(o *outline.Outline) {
 		}
 	}
 	vec.Mix(s.window, s.window, before/after, 0)
-}
-
-// fadeGround weakens what a field has learned where an outline's ground is, so that it matches before other backgrounds.
-func (f *field) fadeGround(o *outline.Outline) {
-	for cell := range f.cols * f.rows {
-		weights := f.Mean[cell*retina.Depth:][:retina.Depth]
-		vec.Mix(weights, weights, f.say(o, cell%f.cols, cell/f.cols), 0)
-	}
-	f.derive()
 }
 
 // say returns how much a cell counts, by how much of an outline's figure is in it.

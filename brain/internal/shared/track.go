@@ -36,6 +36,8 @@ const (
 	presenceRate = 15
 	// benefitOfDoubt is added to the outline's log-odds that it is there. More holds on through stranger changes, and lets go later.
 	benefitOfDoubt = 2
+	// doubtGain is how much those log-odds count against a tentative track, when they are under zero.
+	doubtGain = 2
 	// collapse is the share of its last match under which a thing has gone from one frame to the next.
 	collapse = 0.55
 	// caution scales the log-odds that confidence is made of, since real things surprise the fitted weights more than generated ones did.
@@ -60,6 +62,10 @@ type track struct {
 	wasVisible bool
 	// wasConfirmed says of a lost track that it was confirmed until then. Only such a one is still looked for where it was heading.
 	wasConfirmed bool
+	// wasSure is set if a teacher's view was sure of the thing when it was found, and nothing has put it in doubt since.
+	wasSure bool
+	// isNamed is set if a teacher put it on its thing, and it has not been lost since.
+	isNamed bool
 	// age is how long it has been followed since it was placed, and patience how much longer it would wait if it were lost.
 	age, patience time.Duration
 	// followed is when the last frame was taken in which it was looked for.
@@ -121,7 +127,11 @@ func (t *track) accumulate(lastMatch, twinBar float32, step time.Duration) {
 	isCollapse := t.shortMatch.Match < collapse*lastMatch && t.likenessNow() < doubtOdds && t.presence < benefitOfDoubt
 	presence := t.presence + benefitOfDoubt
 	if t.status == tentative {
-		t.logOdds += seconds * likenessRate * min(t.likenessNow()-keepOdds, t.taughtLikeness()-twinBar)
+		likeness := t.likenessNow() - keepOdds + doubtGain*min(presence, 0)
+		if t.wasSure { // It may change its looks at once, so long as it is plainly there.
+			likeness = max(likeness, min(presence, sureOdds))
+		}
+		t.logOdds += seconds * likenessRate * min(likeness, t.taughtLikeness()-twinBar)
 	} else {
 		t.logOdds += seconds * presenceRate * presence
 	}
@@ -143,12 +153,13 @@ func (t *track) lose() {
 	if t.isVisible() {
 		t.wasConfirmed = t.status == confirmed
 	}
-	t.status, t.logOdds = lost, min(t.logOdds, 0)
+	t.status, t.logOdds, t.isNamed = lost, min(t.logOdds, 0), false
 }
 
 // doubt makes a track earn its place again by looking like its name. If it fails to, it is not waited for.
 func (t *track) doubt() {
-	t.wasConfirmed, t.patience, t.guessing.isBroken = false, 0, true
+	t.wasConfirmed, t.wasSure, t.isNamed = false, false, false
+	t.patience, t.guessing.isBroken = 0, true
 	if t.isVisible() {
 		t.status, t.logOdds = tentative, min(t.logOdds, regainOdds)
 	}

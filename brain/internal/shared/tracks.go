@@ -39,6 +39,8 @@ type Tracks struct {
 	// shift is how far the picture has moved since the last frame, in pixels.
 	shift  scene.Point
 	search searching
+	// denials are the places where a teacher's "not that" has lately won.
+	denials []denial
 
 	// The rest is scratch memory.
 	current                 outline.Sighting
@@ -72,6 +74,7 @@ func (ts *Tracks) predict() (isCut bool) {
 		ts.search.renew()
 	}
 	isCut = hasChanged && ts.motion.SharedTones < cutTones && !d.z.Turned
+	ts.carryDenials(isCut)
 	for _, t := range ts.all {
 		t.wasVisible = t.isVisible()
 		if isCut {
@@ -80,7 +83,7 @@ func (ts *Tracks) predict() (isCut bool) {
 		seconds := t.stepTo(d.frame).Seconds()
 		travel := scene.Point{X: t.velocity.X * seconds, Y: t.velocity.Y * seconds}
 		t.at, t.matched = t.at.shifted(ts.shift), t.matched.shifted(ts.shift)
-		t.box = t.box.Moved(scene.Point{X: ts.shift.X / float64(d.frame.Width()), Y: ts.shift.Y / float64(d.frame.Height())})
+		t.box = ts.carried(t.box)
 		t.expected = t.at.shifted(travel).confined(d.frame)
 		if t.leadersOf != d.memory.revision {
 			t.leaders, t.leadersOf = t.leaders[:0], d.memory.revision
@@ -91,6 +94,12 @@ func (ts *Tracks) predict() (isCut bool) {
 		return !isInFrame || len(d.memory.connected(t.tm)) == 0
 	})
 	return isCut
+}
+
+// carried returns where the picture's last move has taken a box.
+func (ts *Tracks) carried(box scene.Box) scene.Box {
+	f := ts.detector.frame
+	return box.Moved(scene.Point{X: ts.shift.X / float64(f.Width()), Y: ts.shift.Y / float64(f.Height())})
 }
 
 // followExcept follows all tracks but one, which may be nil, and ends the frame. Past the budget, the unattended ones take turns.

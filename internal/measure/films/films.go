@@ -60,7 +60,13 @@ func New(seed uint64) *Film {
 func (f *Film) Elsewhere(seed uint64) *Film {
 	d := dice{rand.New(rand.NewPCG(seed, 1))}
 	other := d.film(f.star.creature, d.palette(2+d.IntN(7)))
-	other.star.roll, other.star.radius = f.star.roll, f.star.radius*math.Exp(d.normal(0.2))
+	other.star.roll, other.star.radius = f.star.roll, f.star.radius*math.Exp(d.normal(d.oneOf(0.2, 0.2, 0.6)))
+	if f.star.build != Patch && d.chance(0.2) { // It has been put down anyhow.
+		other.star.roll = d.angle()
+	}
+	if d.chance(0.3) { // The room has another lamp.
+		other.camera.gains = other.camera.gains.dyed(d.lightChange())
+	}
 	other.extras = slices.DeleteFunc(other.extras, func(a *actor) bool { return a.creature == f.star.creature })
 	if d.chance(0.8) { // It is most often the same camera.
 		other.camera.isGrey = f.camera.isGrey
