@@ -26,7 +26,7 @@ type cli struct {
 	Doctor    doctorCommand    `cmd:"" help:"Check the camera, head, permissions, broker and speed, and name the fix for each fault."`
 	Release   releaseCommand   `cmd:"" help:"Stop the servos' pulses, as after a crash."`
 	Status    statusCommand    `cmd:"" help:"Say what a running robot sees and knows."`
-	Teach     teachCommand     `cmd:"" help:"Send a lessons file to a running robot."`
+	Teach     teachCommand     `cmd:"" help:"Teach photographs to a running robot or a brain file, or send a lessons file."`
 	Teacher   teacherCommand   `cmd:"" help:"Serve the page for the robots on a broker, from any machine."`
 	Paper     paperCommand     `cmd:"" help:"Run the experiment of the WWN-7 paper."`
 	Bench     benchCommand     `cmd:"" help:"Time the robot's tick on this machine."`

@@ -107,6 +107,10 @@ func (c *replayCommand) play(ctx context.Context, player *replay.Replay, video *
 			warn("%s, line %d: not learned: %v", c.Lessons, l.Number, why)
 		}
 	}
+	player.Advised = func(l protocol.Line, advice string) {
+		_ = bar.Clear()
+		warn("“%s” was learned. %s", l.Label, advice)
+	}
 	err = errors.Join(player.Run(ctx, video), bar.Finish(), finish())
 	// Closing saves what was learned, even after an error. A new file is made even if nothing was.
 	if _, missing := os.Stat(c.Brain); missing != nil && c.Brain != "" && !c.leavesBrain() {

@@ -9,19 +9,63 @@ import (
 	"time"
 
 	"wwn/teacher/client"
+	"wwn/teacher/photos"
 	"wwn/teacher/protocol"
 )
 
 type teachCommand struct {
-	Lessons string `arg:"" help:"Lessons, one JSON object on each line. One with a frame waits for that frame of the robot's."`
+	Paths []string `arg:"" name:"path" sep:"none" help:"JPEG or PNG pictures; a folder of them for each name; or one lessons file, with a JSON object on each line."`
+	Label string   `placeholder:"NAME" help:"The name of the thing in the pictures; a folder that is given needs none."`
+	Box   string   `placeholder:"X,Y,W,H" help:"Where the thing is in the picture, in pixels or fractions. For several, put a boxes.txt beside them."`
+	Brain string   `placeholder:"FILE" help:"Teach the pictures to this brain file, and not to a running robot."`
 	robotFlags
 }
 
+// errand is one message to send, or the reason why there is none.
+type errand struct {
+	origin  string // This names its picture, or its file and line.
+	message protocol.Message
+	err     error
+}
+
+// tally is how some errands have ended.
+type tally struct {
+	what           string // This says what they were, in the plural.
+	total, refused int
+	revision       int64 // This is the brain's newest.
+}
+
+func (t tally) String() string {
+	return fmt.Sprintf("%d of %d %s taken", t.total-t.refused, t.total, t.what)
+}
+
 func (c *teachCommand) Run(ctx context.Context) error {
-	lessons, err := readLessons(c.Lessons)
+	if !c.isLessonsFile() {
+		return c.teachPhotos(ctx)
+	}
+	if c.Label != "" || c.Box != "" || c.Brain != "" {
+		return fmt.Errorf("%s is not named as a picture, and --label, --box and --brain go with pictures: "+
+			"to teach a brain file from lessons, use wwn replay", c.Paths[0])
+	}
+	lessons, err := readLessons(c.Paths[0])
 	if err != nil {
 		return err
 	}
+	var errands []errand
+	for _, line := range lessons {
+		origin := fmt.Sprintf("%s, line %d", c.Paths[0], line.Number)
+		errands = append(errands, errand{origin: origin, message: protocol.Message{Verb: protocol.VerbLesson, Lesson: line.Lesson}})
+	}
+	return c.teachRobot(ctx, errands, "lessons")
+}
+
+func (c *teachCommand) isLessonsFile() bool {
+	info, err := os.Stat(c.Paths[0])
+	return len(c.Paths) == 1 && !photos.IsPictureName(c.Paths[0]) && err == nil && !info.IsDir()
+}
+
+// teachRobot sends errands to a running robot, and waits until it has saved them.
+func (c *teachCommand) teachRobot(ctx context.Context, errands []errand, what string) error {
 	robot, err := c.connect(ctx, protocol.Teacher)
 	if err != nil {
 		return err
@@ -29,55 +73,65 @@ func (c *teachCommand) Run(ctx context.Context) error {
 	defer robot.Close()
 	latest, _ := robot.Await(ctx, 0, func(client.Latest) bool { return true })
 	boot := latest.State.Boot // The boot shows a restart, after which revisions begin again.
-	revision, refused, err := c.sendLessons(ctx, robot, lessons)
+	taken, err := runErrands(ctx, errands, what, func(m protocol.Message) (protocol.Response, error) {
+		if err := awaitFrame(ctx, robot, m.Frame); err != nil {
+			return protocol.Response{}, err
+		}
+		return robot.Ask(ctx, m)
+	})
 	if err != nil {
 		return err
 	}
 	// savesWithin is how long the robot has to save. A longer wait suits a slower disk, and delays the news of a failure.
 	const savesWithin = 30 * time.Second
 	latest, saved := robot.Await(ctx, savesWithin, func(l client.Latest) bool {
-		return l.State.Boot != boot || l.State.Saved == nil || *l.State.Saved >= revision
+		return l.State.Boot != boot || l.State.Saved == nil || *l.State.Saved >= taken.revision
 	})
 
-	taken := fmt.Sprintf("%d of %d lessons taken", len(lessons)-refused, len(lessons))
 	switch {
 	case latest.State.Boot != boot:
 		return fmt.Errorf("%s, but the robot restarted meanwhile and may have lost some: send them again", taken)
 	case !saved:
 		return fmt.Errorf("%s, but not saved yet: %q", taken, latest.State.Problems)
-	case refused > 0 && lessons[0].Frame != nil:
-		return errors.New(taken + `; a lesson without "frame" is for the robot's newest`)
-	case refused > 0:
-		return errors.New(taken)
+	case taken.refused > 0 && errands[0].message.Frame != nil:
+		return fmt.Errorf(`%s; a lesson without "frame" is for the robot's newest`, taken)
+	case taken.refused > 0:
+		return errors.New(taken.String())
 	case latest.State.Saved == nil:
-		fmt.Fprintln(os.Stderr, taken+"; this robot has no brain file to save them in.")
+		fmt.Fprintf(os.Stderr, "%s; this robot has no brain file to save them in.\n", taken)
 	default:
-		fmt.Fprintln(os.Stderr, taken+" and saved.")
+		fmt.Fprintf(os.Stderr, "%s and saved.\n", taken)
 	}
 	return nil
 }
 
-// sendLessons sends each lesson at its frame. It returns the brain's newest revision, and how many lessons were refused.
-func (c *teachCommand) sendLessons(
-	ctx context.Context, robot *client.Listener, lessons []protocol.Line,
-) (revision int64, refused int, err error) {
-	for _, line := range lessons {
-		if err := awaitFrame(ctx, robot, line.Frame); err != nil {
-			return 0, 0, fmt.Errorf("%s, line %d: %w", c.Lessons, line.Number, err)
+// runErrands has a function carry out each errand, and warns of those that are refused. It stops at one that gets no response at all.
+func runErrands(ctx context.Context, errands []errand, what string, do func(protocol.Message) (protocol.Response, error)) (tally, error) {
+	taken := tally{what: what, total: len(errands)}
+	for _, each := range errands {
+		var response protocol.Response
+		err := each.err
+		if err == nil {
+			response, err = do(each.message)
+			if err != nil && response.Status == "" {
+				return taken, fmt.Errorf("%s: %w", each.origin, err)
+			}
 		}
-		response, err := robot.Teach(ctx, line.Lesson)
-		revision = max(revision, response.Revision)
+		taken.revision = max(taken.revision, response.Revision)
 		switch {
-		case err != nil && response.Status == "": // The robot did not answer at all.
-			return 0, 0, fmt.Errorf("%s, line %d: %w", c.Lessons, line.Number, err)
 		case err != nil:
-			refused++
-			warn("%s, line %d: not learned: %v", c.Lessons, line.Number, err)
+			taken.refused++
+			warn("%s: not learned: %v", each.origin, err)
+		case response.Advice != "":
+			warn("%s was learned. %s", each.origin, response.Advice)
 		case response.Sight != nil:
 			_ = json.NewEncoder(os.Stdout).Encode(response.Sight)
 		}
+		if ctx.Err() != nil {
+			return taken, context.Cause(ctx)
+		}
 	}
-	return revision, refused, nil
+	return taken, nil
 }
 
 // awaitFrame waits until the robot reaches a frame, if one is given. It fails only if frames stop coming.
