@@ -93,7 +93,7 @@ func TestNoWordsAreNeededAndHoldingLearnsNewViews(t *testing.T) {
 		views := w.state.Load().Views[0]
 		p.tap(".pick", "thing 1")
 		w.until("another view", func(s *protocol.State) bool { return s.Views[0] > views })
-		p.shows(".views", fmt.Sprint(w.state.Load().Views[0], " views"))
+		p.shows(".count", fmt.Sprint(w.state.Load().Views[0], " views"))
 		eventually(t, "its picture", func() bool { return len(p.MustElements(".views img")) > 0 })
 	})
 }

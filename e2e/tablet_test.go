@@ -113,18 +113,18 @@ func (p tablet) hold(selector string) {
 	p.Touch.MustStart(&proto.InputTouchPoint{X: at.X, Y: at.Y})
 }
 
-// choose taps a button that asks for a file, and gives it one.
-func (p tablet) choose(button, file string) {
+// choose taps a button that asks for a file, and gives it some.
+func (p tablet) choose(button string, files ...string) {
 	choose := p.MustHandleFileDialog()
 	p.tap(button)
-	choose(file)
+	choose(files...)
 }
 
 func (p tablet) text(selector string) string { return p.MustElement(selector).MustText() }
 
 func (p tablet) finger(at scene.Point) *proto.InputTouchPoint {
 	p.MustEval(`() => scrollTo(0, 0)`)
-	r := p.MustElement("canvas").MustShape().Box()
+	r := p.MustElementByJS(`() => document.querySelector("dialog[open] canvas") ?? document.querySelector("canvas")`).MustShape().Box()
 	finger := proto.Point{X: r.X + at.X*r.Width, Y: r.Y + at.Y*r.Height}
 	p.pauseBefore(finger)
 	return &proto.InputTouchPoint{X: finger.X, Y: finger.Y}

@@ -1,18 +1,21 @@
 // A card for each known thing.
 
-import { button, find, make, part, thumbnail } from "./dom.js";
+import { button, find, make, part } from "./dom.js";
 import { agrees, attempt, ignore, tell } from "./messages.js";
+import { fetchViews, pictureOf, ViewPicker } from "./views.js";
 
 /** @import {Robot} from "./robot.js" */
-/** @import {Picture, State} from "./types.js" */
+/** @import {State} from "./types.js" */
+/** @import {Shown} from "./views.js" */
 
 /**
  * @typedef {object} Entry
  * @property {HTMLElement} card
  * @property {HTMLButtonElement} pick
  * @property {string} shown what the card holds now
- * @property {Picture[]} pictures
- * @property {string} version of the name's views, when those pictures were asked for
+ * @property {Shown[]} views
+ * @property {string} version of the brain, when those views were asked for
+ * @property {string} changes to the name's views, by then
  */
 
 export class Cards {
@@ -23,6 +26,7 @@ export class Cards {
   #state;
   #robot;
   #picked;
+  #picker;
 
   /**
    * @param {Robot} robot
@@ -31,6 +35,7 @@ export class Cards {
   constructor(robot, picked) {
     this.#robot = robot;
     this.#picked = picked;
+    this.#picker = new ViewPicker(robot);
     button("close").onclick = () => find("editing", HTMLDialogElement).close();
   }
 
@@ -40,11 +45,15 @@ export class Cards {
    * @param {boolean} allowed to teach
    */
   show(state, allowed) {
+    if (state.boot !== this.#state?.boot || state.edits !== this.#state.edits) {
+      part("picking").hidden = true; // Its ids may now be those of other views.
+    }
     this.#state = state;
     const labels = state.labels.length > 0 ? [null, ...state.labels] : [];
     if (JSON.stringify(labels) !== JSON.stringify([...this.#cards.keys()])) {
       this.#cards = new Map(labels.map((label) => [label, this.#cards.get(label) ?? this.#make(label)]));
       part("cards").replaceChildren(...Array.from(this.#cards.values(), ({ card }) => card));
+      part("names").replaceChildren(...state.labels.map((value) => make("option", { value })));
     }
     for (const [label, entry] of this.#cards) {
       entry.pick.ariaPressed = String(label === state.goal);
@@ -66,10 +75,10 @@ export class Cards {
     const pick = make("button", { className: "pick", onclick: () => this.#picked(label) }, "Look for anything");
     const card = make("div", { className: label === null ? "card anything" : "card" }, pick);
     if (label !== null) {
-      const ariaLabel = `Rename or forget ${label}`;
+      const ariaLabel = `Rename or forget ${label}, or change its views`;
       card.append(make("button", { className: "edit", ariaLabel, onclick: () => this.#edit(label) }, "⋯"));
     }
-    return { card, pick, shown: "", pictures: [], version: "" };
+    return { card, pick, shown: "", views: [], version: "", changes: "" };
   }
 
   /**
@@ -77,19 +86,19 @@ export class Cards {
    * @param {string} label
    * @param {State} state
    */
-  #fill(entry, label, { labels, views: allViews, kind }) {
-    const views = allViews[labels.indexOf(label)];
-    const images = entry.pictures.map(({ image }) => image);
-    const wanted = [views, kind, ...images].join();
+  #fill(entry, label, { labels, views: allViews, self_taught: allOwn, kind }) {
+    const [views, own] = [allViews[labels.indexOf(label)], allOwn[labels.indexOf(label)]];
+    const wanted = [views, own, kind, entry.version, ...entry.views.map(({ id }) => id)].join();
     if (wanted === entry.shown) {
       return;
     }
     entry.shown = wanted;
-    const [face, ...others] = images.map(thumbnail);
+    const [face, ...others] = entry.views.map(pictureOf);
     face?.classList.add("face");
-    const count = `${views} ${kind === "fixed" ? "neuron" : "view"}${views === 1 ? "" : "s"}\u00a0`;
-    const row = make("span", { className: "views soft" }, count, ...others.reverse());
-    entry.pick.replaceChildren(face ?? "", make("span", { className: "about" }, make("b", {}, label), row));
+    const count = `${views} ${kind === "fixed" ? "neuron" : "view"}${views === 1 ? "" : "s"}`;
+    const words = make("span", { className: "count soft" }, own ? `${count} + ${own} self-taught` : count);
+    const about = [make("b", {}, label), words, make("span", { className: "views" }, ...others)];
+    entry.pick.replaceChildren(face ?? "", make("span", { className: "about" }, ...about));
   }
 
   /** Fetches the pictures of each name whose views may have changed, one name at a time. @param {State} state */
@@ -101,10 +110,11 @@ export class Cards {
     try {
       for (const [i, label] of state.labels.entries()) {
         const entry = this.#cards.get(label);
-        const version = [state.boot, state.edits, state.views[i]].join();
-        if (entry && entry.version !== version) {
-          entry.pictures = (await this.#robot.ask("thumbnails", { label })).pictures ?? [];
-          entry.version = version;
+        const version = [state.boot, state.edits].join();
+        const changes = [state.views[i], state.self_taught[i], state.newest_view[i]].join();
+        if (entry && (entry.version !== version || entry.changes !== changes)) {
+          const views = await fetchViews(this.#robot, label, entry.version === version ? entry.views : []);
+          Object.assign(entry, { views, version, changes });
           this.#fill(entry, label, state);
         }
       }
@@ -130,6 +140,7 @@ export class Cards {
       dialog.close();
       this.#forget(label);
     };
+    this.#picker.show(label, this.#cards.get(label)?.views ?? []);
     dialog.showModal();
   }
 

@@ -59,11 +59,11 @@ export class Keeping {
     /** An answer counts only while its own hold lasts. @param {object} which the beginning, or a renewal */
     const send = async (which) => {
       try {
-        await this.#robot.ask("lesson", { say: "keep-learning", label, boot, ...which }, `teaching “${label}”`);
+        const lesson = { say: "keep-learning", label, boot, ...which };
+        const { unsure } = await this.#robot.ask("lesson", lesson, `teaching “${label}”`);
         if (hold === this.#hold) {
-          const isInSight = this.#stage.caption?.label === label;
           hold.hasBegun = true;
-          show(isInSight ? `Learning “${label}”: turn it slowly.` : `It has lost sight of “${label}”: turn it back.`);
+          show(describeHold(label, this.#stage.caption?.label === label, unsure));
         }
       } catch (error) {
         if (hold === this.#hold) {
@@ -75,4 +75,15 @@ export class Keeping {
     button("keep").ariaPressed = "true";
     send({ frame });
   }
+}
+
+/** @param {string} label @param {boolean} isInSight */
+function describeHold(label, isInSight, isUnsure = false) {
+  if (!isInSight) {
+    return `It has lost sight of “${label}”: turn it back.`;
+  }
+  if (isUnsure) {
+    return `It is not sure enough of “${label}” to learn it: show all of it, slowly, or draw a new box.`;
+  }
+  return `Learning “${label}”: turn it slowly.`;
 }

@@ -7,6 +7,7 @@ import { button, make, onChoice, part, press } from "./dom.js";
 import { attempt, ignore, mention } from "./messages.js";
 import { OwnerPanel } from "./owner.js";
 import { Pairing } from "./pairing.js";
+import { Photos } from "./photos.js";
 import { Robot } from "./robot.js";
 import { guardAgainstDoubleTaps } from "./taps.js";
 import { Teaching } from "./teaching.js";
@@ -55,6 +56,7 @@ const teaching = new Teaching(robot, () => {
 const attention = new AttentionPanel(robot, teaching.stage);
 const owner = new OwnerPanel(robot);
 const brains = new BrainsPanel(robot);
+new Photos(robot);
 const cards = new Cards(robot, (label) => {
   label && teaching.naming ? teaching.name(label) : attempt(robot.ask("lesson", { say: "look-for", label }));
 });

@@ -5,6 +5,7 @@ import { Failure, isCaused } from "./robot.js";
 
 const NEWS_MS = 4000;
 const WRONG_MS = 10_000;
+const ADVICE_MS = 20_000;
 
 let fading = 0;
 /** Whether the words that show leave the person something to check. */
@@ -22,6 +23,12 @@ export function show(words, wrong = false) {
 export function tell(words, wrong = false) {
   show(words, wrong);
   fading = setTimeout(() => show(""), wrong ? WRONG_MS : NEWS_MS);
+}
+
+/** Shows words for long enough to read them and act on them. @param {string} words */
+export function advise(words) {
+  show(words);
+  fading = setTimeout(() => show(""), ADVICE_MS);
 }
 
 /** Returns why a request failed, in a person's words. @param {unknown} error */

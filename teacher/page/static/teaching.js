@@ -2,7 +2,7 @@
 
 import { button, find, part } from "./dom.js";
 import { Keeping } from "./keeping.js";
-import { attempt, ignore, show, tell, tellFailure } from "./messages.js";
+import { advise, attempt, ignore, show, tell, tellFailure } from "./messages.js";
 import { Failure, isCaused, randomName } from "./robot.js";
 import { Stage } from "./stage.js";
 
@@ -116,7 +116,7 @@ export class Teaching {
     let isOver = true;
     try {
       const answer = await this.#deliver(label ? { ...lesson, label } : { ...lesson, say: "new-thing" }, label);
-      this.#learned(answer.label ?? label);
+      this.#learned(answer.label ?? label, answer.advice);
     } catch (error) {
       tellFailure(error);
       // After a refusal the box stays, to be tried again, redrawn or cancelled.
@@ -154,10 +154,14 @@ export class Teaching {
     throw new Failure({ cause: "unanswered" }, what ?? "teaching a new thing");
   }
 
-  /** @param {string} label */
-  #learned(label) {
+  /** @param {string} label @param {string} [advice] */
+  #learned(label, advice) {
     const fixed = this.#state?.kind === "fixed";
-    tell(fixed ? `Shown “${label}” once. This kind of brain needs it at every place.` : `Learned “${label}”.`);
+    if (advice) {
+      advise(`Learned “${label}”. ${advice}`);
+    } else {
+      tell(fixed ? `Shown “${label}” once. This kind of brain needs it at every place.` : `Learned “${label}”.`);
+    }
     if (this.#state?.goal && this.#state.goal !== label) {
       // The goal's card shows whether this has worked, and a failure here is not the lesson's.
       this.#robot.ask("lesson", { say: "look-for", label }).catch(ignore);

@@ -6,7 +6,8 @@
  * @typedef {{frame: number, id?: number, label: string | null, box?: Box, confidence?: number, others?: Thing[]}} Sight
  * @typedef {Sight & {boot: string}} Caption
  * @typedef {{picture: ImageBitmap, caption: Caption}} Preview
- * @typedef {{title: string, image: string}} Picture
+ * @typedef {{title: string, view?: number, image: string}} Picture
+ * @typedef {{id: number, self_taught?: boolean}} View
  * @typedef {{id: number, labels: string[]}} SetAside
  *
  * @typedef {object} Answer
@@ -16,6 +17,9 @@
  * @property {Sight} [sight]
  * @property {number} [revision]
  * @property {Picture[]} [pictures]
+ * @property {View[]} [views]
+ * @property {string} [advice]
+ * @property {boolean} [unsure]
  * @property {string} [report]
  *
  * @typedef {object} State
@@ -23,6 +27,8 @@
  * @property {string} kind
  * @property {string[]} labels
  * @property {number[]} views
+ * @property {number[]} self_taught
+ * @property {number[]} newest_view
  * @property {string | null} goal
  * @property {boolean} follow
  * @property {string} head
