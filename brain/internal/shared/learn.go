@@ -100,15 +100,15 @@ func (m *Memory) learnView(d *Detector, box scene.Box, tm int, claimed claim) (w
 // A teacher's view is left as it is unless the lesson is of its own thing, which must still be found when the lesson is of a look-alike.
 func (n *neuron) correct(match float32, tm int, claimed claim) (mustRetire bool) {
 	hasClaimed := n.name == claimed.tm && n.name != dn.None
-	isRenamed := hasClaimed && claimed.isNamed && tm != dn.None && match > knownAbove
+	isRenamed := hasClaimed && claimed.isNamed && tm != dn.None
 	switch {
-	case n.isFromTeacher() && (isRenamed || match+n.handicap() > sameView):
+	case n.isFromTeacher() && (isRenamed && match > knownAbove || match+n.handicap() > sameView):
 		n.copyOnWrite()
 		n.Correct(tm, correctionRate)
 	case n.SelfTaught && n.name == dn.None:
 		return match > novelBelow
 	case n.SelfTaught:
-		return match > novelBelow || hasClaimed && n.isGuess()
+		return match > novelBelow || isRenamed || hasClaimed && n.isGuess()
 	}
 	return false
 }

@@ -22,7 +22,7 @@ const leastWork = 6000
 // searching is the state of the search for things that have no track.
 type searching struct {
 	usual, unusual sweep
-	// turn counts the ticks in which it has searched.
+	// turn counts the ticks that the two have shared.
 	turn int
 	goal goal
 	// saved is the work that it has been given and has not yet used.
@@ -48,16 +48,22 @@ func (s *searching) lookFor(tm int, size float64) {
 // isEager reports whether either sweep has yet to complete a pass.
 func (s *searching) isEager() bool { return s.usual.passes < 1 || s.unusual.passes < 1 }
 
-// next returns the sweep whose turn it is. The usual one has its first pass to itself, and never waits long after that.
+// next returns the sweep whose turn it is. The usual one has its first pass to itself.
+// The unusual one then has most turns until it has had a pass too, and few after that.
 func (s *searching) next() *sweep {
 	const turns = 4
-	s.turn++
-	isOddOne := s.turn%turns == 0
-	s.unusual.isUnusual = true
-	if s.usual.passes < 1 || isOddOne == s.isEager() {
+	s.unusual.isUnusual = true // The zero value of a search cannot say so.
+	most, few := &s.usual, &s.unusual
+	switch {
+	case s.usual.passes < 1:
 		return &s.usual
+	case s.unusual.passes < 1:
+		most, few = few, most
 	}
-	return &s.unusual
+	if s.turn++; s.turn%turns == 0 {
+		return few
+	}
+	return most
 }
 
 // Search looks for things that have no track, or that their track has lost, as far as the budget goes.
