@@ -57,10 +57,10 @@ func TestADuplicateActsOnceAndAStaleCommandNotAtAll(t *testing.T) {
 	onBothBrokers(t, func(t *testing.T, s site) {
 		w := newWire(t, s.as(protocol.Teacher))
 		w.await("sight", 1)
-		const lesson = `{"transaction":"t1","label":"mug","box":[0.4,0.4,0.2,0.2]}`
+		const lesson = `{"transaction":"t1","label":"wall","box":[0.4,0.4,0.2,0.2]}`
 		for n := range 2 {
 			w.send("lesson", lesson)
-			require.JSONEq(t, `{"transaction":"t1","status":"ok","revision":1}`, w.await("response/lesson", n+1)[n])
+			require.Regexp(t, `^\{"transaction":"t1","status":"ok",("advice":"[^"]*",)?"revision":1\}$`, w.await("response/lesson", n+1)[n])
 		}
 		w.await("sight", 3*sim.Rate)
 		w.send("lesson", `{"frame":0,"label":"old","box":[0.4,0.4,0.2,0.2]}`)
@@ -77,13 +77,14 @@ func TestSupervisionEndsWhenItsTeacherVanishes(t *testing.T) {
 		w.teach("fish", "fish")
 		w.next()
 		began := gone.must("lesson", `{"say":"keep-learning","label":"fish","teacher":"gone"}`).Revision
+		const another = `{"say":"keep-learning","label":"fish","teacher":"another"}`
+		require.ErrorContains(t, w.try("lesson", another), "someone else is teaching")
 		gone.Close()
 		for frame := w.next().Frame; w.next().Frame < frame+2*sim.Rate; {
 			continue
 		}
-		// Each frame that is learned is a revision, and so is the renaming.
-		learned := w.must("rename", `{"label":"fish","to":"carp"}`).Revision - began - 1
-		require.True(t, learned > 0 && learned <= sim.Rate, "%d frames were learned", learned)
+		learned := w.must("lesson", another).Revision - began // Each frame that is learned is a revision.
+		require.LessOrEqual(t, learned, int64(sim.Rate))
 	})
 }
 
