@@ -6,8 +6,10 @@ import (
 	"wwn/brain/internal/dn"
 )
 
-// These are the work that a search gets in a tick, if the budget has it. After a loss, a cut or a new goal, its first pass gets all there is.
+// These are the work that a search gets in a tick, if the budget has it. After a loss, a cut or a new goal, its first usual pass gets all there is.
 const (
+	// unusualWork is for each name, until the first unusual pass has ended too.
+	unusualWork = 17_000
 	// waitingWork is for while a thing is lost or none is in sight, once the whole frame has been searched in vain.
 	waitingWork = 13_000
 	// othersWork is for while several things are in view, or one is in doubt. Half as much is given while one thing is in view and other names are known.
@@ -44,9 +46,6 @@ func (s *searching) renew() {
 func (s *searching) lookFor(tm int, size float64) {
 	s.usual, s.unusual = sweep{lostType: tm, lostSize: size}, sweep{}
 }
-
-// isEager reports whether either sweep has yet to complete a pass.
-func (s *searching) isEager() bool { return s.usual.passes < 1 || s.unusual.passes < 1 }
 
 // next returns the sweep whose turn it is. The usual one has its first pass to itself.
 // The unusual one then has most turns until it has had a pass too, and few after that.
@@ -114,9 +113,12 @@ func (ts *Tracks) fires(found *Detection) bool {
 func (ts *Tracks) searchWork() int {
 	best := ts.winner()
 	isSettled := best != nil && best.status == confirmed
+	isEager := !isSettled || ts.detector.hasGoal()
 	switch {
-	case (!isSettled || ts.detector.hasGoal()) && ts.search.isEager():
+	case isEager && ts.search.usual.passes < 1:
 		return ts.detector.budget
+	case isEager && ts.search.unusual.passes < 1:
+		return unusualWork * ts.detector.memory.names()
 	case best == nil || slices.ContainsFunc(ts.all, func(t *track) bool { return !t.isVisible() }):
 		return waitingWork
 	case !isSettled || best.presence < 0 || len(ts.all) > 1:
