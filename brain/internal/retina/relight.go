@@ -28,13 +28,10 @@ var warmedBins = func() (tables [2*MostWarmthSteps + 1][PaletteSize]uint16) {
 			tables[i][bin] = uint16(across*paletteBins + down)
 		}
 	}
-	for bin := range PaletteSize { // With no change, even the rim stays where it is.
-		tables[MostWarmthSteps][bin] = uint16(bin)
-	}
 	return tables
 }()
 
-// Unwarm sets dst to what a palette would have been before its light grew warmer by some steps, which may be negative.
+// Unwarm sets dst to what a palette would have been before its light grew warmer by some steps, which may be negative but not 0.
 func Unwarm(dst, palette *[PaletteSize]float32, steps int) {
 	for bin, warmed := range &warmedBins[steps+MostWarmthSteps] {
 		dst[bin] = palette[warmed]

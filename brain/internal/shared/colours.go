@@ -79,13 +79,16 @@ func (d *Detector) takePalette(box scene.Box, samples int) []float32 {
 func (d *Detector) checkColours() {
 	c := &d.colours
 	d.retina.Colours(c.renew(), d.frame)
-	for _, n := range d.memory.all {
+	for _, n := range d.memory.neurons {
 		least, most := retina.WarmthSteps(n.Light, c.light)
 		var there float32
 		for steps := least; steps <= most && there < coloursThere; steps++ {
 			there = max(there, vec.Dot(n.shares, c.guess(steps).bins[:]))
 		}
 		n.hasColoursInFrame = there+c.blindness(n) >= coloursThere
+		for _, r := range n.rehearsed { // They share its colours.
+			r.hasColoursInFrame = n.hasColoursInFrame
+		}
 	}
 	d.work += coloursWork + len(d.memory.all)
 }

@@ -48,8 +48,8 @@ func (n *neuron) absorb(other *neuron) {
 	const half = 0.5
 	n.copyOnWrite()
 	n.Age += other.Age
-	n.Shape.absorb(&other.Shape)
-	n.Coarse.absorb(&other.Coarse)
+	n.Shape.absorb(&other.Shape, half)
+	n.Coarse.absorb(&other.Coarse, half)
 	dn.Hebb(n.Palette, other.Palette, half, 1)
 	n.derivePalette()
 	n.Light = n.Light.Towards(other.Light, half)
@@ -59,12 +59,10 @@ func (n *neuron) absorb(other *neuron) {
 	n.Smallest, n.Largest = min(n.Smallest, other.Smallest), max(n.Largest, other.Largest)
 }
 
-func (f *field) absorb(other *field) {
+func (f *field) absorb(other *field, share float32) {
 	eachSharedRow(f, other, func(own, others, values int) {
-		for i := range values {
-			f.Mean[own+i] = (f.Mean[own+i] + other.Mean[others+i]) / 2
-			f.Background[own+i] = (f.Background[own+i] + other.Background[others+i]) / 2
-		}
+		dn.Hebb(f.Mean[own:][:values], other.Mean[others:][:values], share, 1)
+		dn.Hebb(f.Background[own:][:values], other.Background[others:][:values], share, 1)
 	})
 	f.derive()
 }
